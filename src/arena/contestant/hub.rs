@@ -1,0 +1,120 @@
+//! The client's side of Hub 2.
+
+use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
+use super::{Fault, Turn};
+use crate::arena::entrant::Entrant;
+use crate::engine::Purpose;
+use crate::game::{AnyGame, Game, History, Move, Notation};
+use crate::protocol::hub::message::{Arguments, quoted_if_needed};
+use crate::protocol::hub::{move_text, variant_of};
+use crate::text::parse_number;
+
+const TIME_TO_CLEAR: std::time::Duration = std::time::Duration::from_secs(3);
+
+pub struct Hub;
+
+fn split(line: &str) -> Option<(&str, Arguments<'_>)> {
+    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    Some((word, Arguments::parse(rest).ok()?))
+}
+
+impl Language for Hub {
+    const PONDER_HIT: &'static str = "ponder-hit";
+
+    fn set_up(pipe: &mut Pipe, entrant: &Entrant, rules: &AnyGame) -> Result<Option<String>, Fault> {
+        let variant = variant_of(rules).unwrap_or_default();
+        let (mut name, mut has_variant) = (None, false);
+        pipe.ask_within(TIME_TO_GREET, "hub", "wait", |line| match split(line) {
+            Some(("id", pairs)) => {
+                name = pairs
+                    .get("name")
+                    .map(|name| format!("{name} {}", pairs.get("version").unwrap_or_default()))
+            }
+            Some(("param", pairs)) if pairs.get("name") == Some("variant") => {
+                has_variant =
+                    pairs.get("values").is_none_or(|values| values.split(' ').any(|value| value == variant));
+            }
+            _ => {}
+        })?;
+        if !has_variant && variant != "normal" {
+            return Err(Fault::Forfeit(format!("it does not declare the variant {variant}")));
+        }
+        let own = entrant.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let params = has_variant
+            .then_some(("variant", variant))
+            .into_iter()
+            .chain(entrant.ponders.then_some(("ponder", "true")))
+            .chain(own);
+        let lines: String = params
+            .map(|(name, value)| format!("set-param name={name} value={}\n", quoted_if_needed(value)))
+            .collect();
+        let mut refusal = None;
+        pipe.ask(&(lines + "init"), "ready", |line| {
+            if let Some(("error", pairs)) = split(line) {
+                refusal = pairs.get("message").map(str::to_owned);
+            }
+        })?;
+        refusal.map_or(Ok(name.map(|name| name.trim().to_owned())), |message| Err(Fault::Forfeit(message)))
+    }
+
+    fn new_game(pipe: &mut Pipe) -> Result<(), Fault> {
+        // The ping keeps the clearing of its hash off its clock. An engine that ignores it can still play.
+        match pipe.ask_within(TIME_TO_CLEAR, "new-game\nping", "pong", |_| {}) {
+            Err(Fault::Hang(_)) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn search(_: &AnyGame, game: &History<AnyGame>, moves: &[String], Turn { limits, .. }: &Turn) -> String {
+        // Only the moves that count towards a draw matter to the engine.
+        let counted = game.position().draw_counter().map_or(0, |counter| usize::from(counter.plies));
+        let first = moves.len().saturating_sub(counted);
+        let start = game.positions().nth(first).unwrap_or(game.position());
+        let mut text = format!(
+            "pos pos={}",
+            start.draughts().map_or_else(|| start.position_text(), |board| board.letters())
+        );
+        if first < moves.len() {
+            text += &format!(" moves=\"{}\"", moves[first..].join(" "));
+        }
+        let level = [
+            limits.clock.and_then(|clock| clock.moves_to_go).map(|moves| format!(" moves={moves}")),
+            limits.clock.map(|clock| {
+                // The engine adds the increment before its move, and our clock adds it after.
+                let increment = clock.increment.min(clock.remaining);
+                format!(
+                    " time={:.3} inc={:.3}",
+                    (clock.remaining - increment).as_secs_f64(),
+                    increment.as_secs_f64()
+                )
+            }),
+            limits.move_time.map(|time| format!(" move-time={}", time.as_secs_f64())),
+            limits.depth.map(|depth| format!(" depth={}", depth.plies())),
+            limits.nodes.map(|nodes| format!(" nodes={nodes}")),
+        ];
+        let go = if limits.purpose == Purpose::Ponder { "ponder" } else { "think" };
+        format!("{text}\nlevel{}\ngo {go}", level.into_iter().flatten().collect::<String>())
+    }
+
+    fn move_text(position: &AnyGame, mv: Move) -> String {
+        move_text(position, mv)
+    }
+
+    fn hear(line: &str, heard: &mut Heard) {
+        match split(line) {
+            Some(("info", pairs)) => {
+                heard.score = pairs.get("score").and_then(|score| parse_number(score).ok()).or(heard.score);
+                heard.depth = pairs.get("depth").and_then(|depth| depth.parse().ok()).or(heard.depth);
+            }
+            Some(("done", pairs)) => {
+                heard.best = Some(pairs.get("move").unwrap_or_default().to_owned());
+                heard.line = ["move", "ponder"]
+                    .into_iter()
+                    .filter_map(|name| pairs.get(name))
+                    .map(str::to_owned)
+                    .collect();
+            }
+            _ => {}
+        }
+    }
+}

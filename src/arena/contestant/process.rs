@@ -1,0 +1,95 @@
+//! An engine's process, which cannot outlive the runner.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use super::Fault;
+
+const EXIT_POLL: Duration = Duration::from_millis(1);
+
+pub struct Process {
+    pub child: Child,
+    /// Kills the engine's whole process group once its input closes. That happens however the
+    /// runner ends, even by `kill -9`.
+    watchdog: Option<Child>,
+}
+
+impl Process {
+    pub fn spawn(
+        words: &[String],
+        folder: Option<&Path>,
+        stdout: Stdio,
+        shows_errors: bool,
+    ) -> Result<Self, Fault> {
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| Fault::Crash("there is no command".to_owned()))?;
+        let mut command = Command::new(locate(program, folder));
+        command.args(arguments).stdin(Stdio::piped()).stdout(stdout);
+        command.stderr(if shows_errors { Stdio::inherit() } else { Stdio::null() });
+        if let Some(folder) = folder {
+            if !folder.is_dir() {
+                return Err(Fault::Crash(format!("there is no folder {}", folder.display())));
+            }
+            command.current_dir(folder);
+        }
+        let failed = |cause| Fault::Crash(format!("{program}: {cause}"));
+        let mut watchdog = watch(&mut command).map_err(failed)?;
+        let child =
+            command.spawn().inspect_err(|_| drop(watchdog.as_mut().map(Child::wait))).map_err(failed)?;
+        Ok(Self { child, watchdog })
+    }
+
+    /// Waits a little for the process to exit, and says how it did.
+    pub fn exit_status(&mut self, patience: Duration) -> Option<String> {
+        let started = Instant::now();
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if started.elapsed() < patience => std::thread::sleep(EXIT_POLL),
+                status => return status.ok().flatten().map(|status| format!("the engine ended ({status})")),
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _it_may_have_gone_already = self.child.kill();
+        // Waiting closes the watchdog's input first.
+        for child in self.watchdog.iter_mut().chain([&mut self.child]) {
+            let _only_reaped = child.wait();
+        }
+    }
+}
+
+/// A program in the engine's folder comes before one in the runner's, or on the path.
+fn locate(program: &str, folder: Option<&Path>) -> PathBuf {
+    let has_folder = Path::new(program).components().count() > 1;
+    let candidates =
+        folder.map(|folder| folder.join(program)).into_iter().chain(has_folder.then(|| program.into()));
+    candidates
+        .filter(|path| path.is_file())
+        .find_map(|path| std::path::absolute(path).ok())
+        .unwrap_or_else(|| program.into())
+}
+
+/// Starts a watchdog in a new process group, and makes `command` join that group.
+#[cfg(unix)]
+fn watch(command: &mut Command) -> io::Result<Option<Child>> {
+    use std::os::unix::process::CommandExt;
+    let mut shell = Command::new("/bin/sh");
+    shell
+        .args(["-c", "read -r line; kill -s KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let watchdog = shell.process_group(0).spawn()?;
+    command.process_group(watchdog.id().cast_signed());
+    Ok(Some(watchdog))
+}
+
+#[cfg(not(unix))]
+fn watch(_command: &mut Command) -> io::Result<Option<Child>> {
+    Ok(None)
+}

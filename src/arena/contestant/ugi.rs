@@ -1,0 +1,87 @@
+//! The client's side of UGI.
+
+use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
+use super::{Fault, Turn};
+use crate::arena::entrant::Entrant;
+use crate::engine::Purpose;
+use crate::game::{AnyGame, Game, History, Move, Notation};
+
+pub struct Ugi;
+
+impl Language for Ugi {
+    const PONDER_HIT: &'static str = "ponderhit";
+
+    fn set_up(pipe: &mut Pipe, entrant: &Entrant, rules: &AnyGame) -> Result<Option<String>, Fault> {
+        let (mut name, mut has_game_option) = (None, false);
+        pipe.ask_within(TIME_TO_GREET, "ugi", "ugiok", |line| {
+            name = line.strip_prefix("id name ").map(|name| name.trim().to_owned()).or(name.take());
+            has_game_option |= line.to_ascii_lowercase().starts_with("option name game ");
+        })?;
+        let game = rules.game_name();
+        let own = entrant.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let options = has_game_option
+            .then_some(("Game", &*game))
+            .into_iter()
+            .chain(entrant.ponders.then_some(("Ponder", "true")))
+            .chain(own);
+        let lines: String =
+            options.map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
+        let mut refusal = None;
+        pipe.ask(&(lines + "isready"), "readyok", |line| {
+            refusal = line.strip_prefix("info string error: ").map(str::to_owned).or(refusal.take());
+        })?;
+        refusal.map_or(Ok(name), |message| Err(Fault::Forfeit(message)))
+    }
+
+    fn new_game(pipe: &mut Pipe) -> Result<(), Fault> {
+        pipe.ask("uginewgame\nisready", "readyok", |_| {})
+    }
+
+    fn search(rules: &AnyGame, game: &History<AnyGame>, moves: &[String], turn: &Turn) -> String {
+        let (start, limits) = (game.start(), &turn.limits);
+        let position =
+            if start == rules { "startpos".to_owned() } else { format!("fen {}", start.position_text()) };
+        let moves = if moves.is_empty() { String::new() } else { format!(" moves {}", moves.join(" ")) };
+        let go = [
+            (limits.purpose == Purpose::Ponder).then(|| " ponder".to_owned()),
+            limits.clock.map(|clock| {
+                let mut clocks = [clock, turn.opponents_clock.unwrap_or(clock)];
+                clocks.rotate_left(game.position().turn().index());
+                let [(time1, inc1), (time2, inc2)] =
+                    clocks.map(|clock| (clock.remaining.as_millis(), clock.increment.as_millis()));
+                format!(" p1time {time1} p2time {time2} p1inc {inc1} p2inc {inc2}")
+            }),
+            limits.clock.and_then(|clock| clock.moves_to_go).map(|moves| format!(" movestogo {moves}")),
+            limits.move_time.map(|time| format!(" movetime {}", time.as_millis().max(1))),
+            limits.depth.map(|depth| format!(" depth {}", depth.plies())),
+            limits.nodes.map(|nodes| format!(" nodes {nodes}")),
+        ];
+        format!("position {position}{moves}\ngo{}", go.into_iter().flatten().collect::<String>())
+    }
+
+    fn move_text(position: &AnyGame, mv: Move) -> String {
+        position.move_text(mv)
+    }
+
+    fn hear(line: &str, heard: &mut Heard) {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let after = |keyword| words.iter().position(|&word| word == keyword).map(|at| &words[at + 1..]);
+        let number = |keyword| after(keyword)?.first()?.parse::<i32>().ok();
+        match words.as_slice() {
+            ["info", "string", ..] => {}
+            ["info", ..] if number("multipv").is_none_or(|rank| rank == 1) => {
+                let mate = number("mate")
+                    .map(|moves| f64::from(moves).signum() * (100.0 - f64::from(moves).abs() / 50.0));
+                heard.score = number("cp").map(|cp| f64::from(cp) / 100.0).or(mate).or(heard.score);
+                heard.depth = number("depth").and_then(|depth| depth.try_into().ok()).or(heard.depth);
+                if let Some(line) = after("pv") {
+                    heard.line = line.iter().take(2).map(|&text| text.to_owned()).collect();
+                }
+            }
+            ["bestmove", rest @ ..] => {
+                heard.best = Some(rest.first().copied().unwrap_or_default().to_owned())
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! An event whose settings have been checked.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::adjudication::Adjudication;
+use super::entrant::{Entrant, Protocol};
+use super::openings::Openings;
+use super::schedule::Schedule;
+use super::settings::Settings;
+use super::statistics::Sprt;
+use super::time_control::TimeControl;
+use crate::game::{AnyGame, Notation};
+use crate::shard::Shard;
+
+const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_RANDOM_PLIES: u16 = 6;
+const DEFAULT_MAX_PLIES: usize = 1000;
+/// An SPRT with no limit on its games ends long before this.
+const MOST_SPRT_GAMES: u64 = 1_000_000;
+
+pub struct Event {
+    pub rules: AnyGame,
+    /// Each with the limits that it plays under.
+    pub entrants: Vec<Entrant>,
+    pub schedule: Schedule,
+    pub openings: Openings,
+    pub adjudication: Adjudication,
+    pub margin: Option<Duration>,
+    pub timeout: Duration,
+    pub sprt: Option<Sprt>,
+    pub concurrency: usize,
+    pub out: Option<PathBuf>,
+    pub debug: bool,
+}
+
+impl Settings {
+    /// Whether the settings fit together.
+    pub fn check(&self, rules: &AnyGame) -> Result<()> {
+        ensure!(self.engines.len() >= 2, "a match needs two engines: give --engine twice, or an event file");
+        ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares exactly two engines");
+        for entrant in &self.engines {
+            let (name, limits) = (entrant.label(), self.limits_of(entrant));
+            let is_for_draughts = matches!(entrant.protocol, Some(Protocol::Hub | Protocol::Dxp));
+            ensure!(
+                !is_for_draughts || rules.draughts().is_some(),
+                "{name}: Hub and DXP carry draughts only"
+            );
+            if entrant.protocol == Some(Protocol::Dxp) {
+                ensure!(
+                    limits.clock.is_some() || limits.move_time.is_some(),
+                    "{name}: DXP needs a clock or a move time"
+                );
+                ensure!(
+                    entrant.options.is_empty() && !entrant.ponders,
+                    "{name}: DXP has no options; put them in the command"
+                );
+                let has_own_port = entrant.mentions(super::entrant::RUNNER_PORT)
+                    || entrant.mentions(super::entrant::ENGINE_PORT);
+                ensure!(
+                    has_own_port || self.concurrency.unwrap_or(1) == 1,
+                    "{name}: a fixed DXP port serves one game at a time"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn limits_of(&self, entrant: &Entrant) -> TimeControl {
+        let common = TimeControl {
+            clock: self.clock,
+            move_time: self.move_time,
+            depth: self.depth,
+            nodes: self.nodes,
+        };
+        entrant
+            .limits
+            .or(common)
+            .or(TimeControl { move_time: Some(DEFAULT_MOVE_TIME), ..TimeControl::default() })
+    }
+}
+
+impl Event {
+    pub fn new(settings: Settings, rules: AnyGame) -> Result<Self> {
+        let random_plies = settings.random_plies.unwrap_or(if settings.openings.is_some() {
+            0
+        } else {
+            DEFAULT_RANDOM_PLIES
+        });
+        let mut openings = Openings::new(rules, random_plies.into(), settings.seed.unwrap_or(1));
+        if let Some(path) = &settings.openings {
+            openings.load(path, settings.opening_plies)?;
+        }
+        let games = settings.games.unwrap_or(if settings.sprt.is_some() { MOST_SPRT_GAMES } else { 2 });
+        Ok(Self {
+            rules,
+            entrants: settings
+                .engines
+                .iter()
+                .map(|entrant| Entrant { limits: settings.limits_of(entrant), ..entrant.clone() })
+                .collect(),
+            schedule: Schedule::new(
+                settings.engines.len(),
+                settings.gauntlet,
+                games,
+                settings.shard.unwrap_or(Shard::WHOLE),
+            ),
+            openings,
+            adjudication: Adjudication {
+                max_plies: settings.max_plies.unwrap_or(DEFAULT_MAX_PLIES),
+                win_score: settings.adjudicate_win,
+                draw_score: settings.adjudicate_draw,
+            },
+            margin: settings.margin,
+            timeout: settings.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            sprt: settings.sprt,
+            concurrency: settings.concurrency.unwrap_or(1).into(),
+            out: settings.out,
+            debug: settings.debug,
+        })
+    }
+
+    /// Stands for all that decides how a game goes, so that only the same event is resumed or merged.
+    /// It leaves out the number of games, so that an event can be extended, and the engines' folders,
+    /// which differ between machines. Stored games hold it, so its recipe must not change.
+    pub fn identity(&self) -> String {
+        let Adjudication { max_plies, win_score, draw_score } = self.adjudication;
+        let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
+        let mut parts = vec![self.rules.game_name(), self.schedule.identity(), self.openings.identity()];
+        parts.extend([max_plies.to_string(), number(win_score), number(draw_score)]);
+        for entrant in &self.entrants {
+            parts.extend([
+                entrant.label(),
+                entrant.command.join(" "),
+                entrant.limits.to_string(),
+                entrant.ponders.to_string(),
+            ]);
+            parts.extend(entrant.options.iter().map(|(name, value)| format!("{name}={value}")));
+        }
+        format!("{:08x}", crc32fast::hash(parts.join("\n").as_bytes()))
+    }
+}

@@ -1,0 +1,78 @@
+//! The commands' side of the terminal: results on stdout, progress on stderr, and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crossbeam_channel::{Receiver, bounded};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Prints for people or for programs, whichever was asked for.
+#[derive(Clone, Copy)]
+pub struct Console {
+    is_json: bool,
+}
+
+impl Console {
+    pub fn new(is_json: bool) -> Self {
+        Self { is_json }
+    }
+
+    pub fn is_json(self) -> bool {
+        self.is_json
+    }
+
+    pub fn text(self, text: impl Display) -> io::Result<()> {
+        self.text_to(&mut io::stdout(), text)
+    }
+
+    pub fn text_to(self, out: &mut impl Write, text: impl Display) -> io::Result<()> {
+        if self.is_json { Ok(()) } else { writeln!(out, "{text}") }
+    }
+
+    pub fn json(self, object: serde_json::Value) -> io::Result<()> {
+        self.json_to(&mut io::stdout(), || object)
+    }
+
+    /// Writes the line in one piece, so that a buffer never holds half of it.
+    pub fn json_to(self, out: &mut impl Write, object: impl FnOnce() -> serde_json::Value) -> io::Result<()> {
+        if self.is_json { out.write_all(format!("{}\n", object()).as_bytes()) } else { Ok(()) }
+    }
+}
+
+/// A word to the user that is not a result.
+pub fn note(text: impl Display) {
+    let _nowhere_left_to_complain = writeln!(io::stderr(), "{text}");
+}
+
+/// A bar that shows only on a terminal, and is erased when it is dropped.
+pub fn progress_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left  {msg}");
+    let bar = ProgressBar::new(steps).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// From now on Ctrl-C, or a request to terminate, sends a message and does not end the process.
+pub fn interruptions() -> anyhow::Result<Receiver<()>> {
+    let (sender, receiver) = bounded(1);
+    ctrlc::set_handler(move || sender.try_send(()).unwrap_or_default())?;
+    Ok(receiver)
+}
+
+/// Lines up a table, with the first column to the left and the others to the right.
+pub fn columns(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate();
+        cells
+            .map(
+                |(at, (cell, &width))| {
+                    if at == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
+                },
+            )
+            .collect::<String>()
+    };
+    rows.iter().map(|row| line(row) + "\n").collect()
+}

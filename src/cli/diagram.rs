@@ -1,0 +1,46 @@
+//! `damier diagram`: a position as SVG or PNG.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::arguments::{PositionArguments, Usage};
+use super::console::Console;
+use crate::files::write_atomically;
+use crate::game::AnyGame;
+use crate::study::svg;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    position: PositionArguments,
+
+    /// A file ending in .svg or .png. Without it, SVG goes to stdout
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Show the board from the other side
+    #[arg(long)]
+    flip: bool,
+
+    /// The width of a PNG, in pixels
+    #[arg(long, value_name = "PIXELS", default_value_t = 896, value_parser = clap::value_parser!(u32).range(32..=4096))]
+    width: u32,
+}
+
+pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
+    let drawing = svg::diagram(arguments.position.history(rules)?.position(), arguments.flip, &[]);
+    let Some(path) = &arguments.out else {
+        console.text(drawing.trim_end())?;
+        console.json(json!({ "svg": drawing }))?;
+        return Ok(io::stdout().flush()?);
+    };
+    let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => drawing.into_bytes(),
+        Some("png") => svg::to_png(&drawing, arguments.width)?,
+        _ => return Err(Usage(format!("{} must end in .svg or .png", path.display())).into()),
+    };
+    write_atomically(path, |file| Ok(file.write_all(&bytes)?))?;
+    Ok(console.json(json!({ "file": path.to_string_lossy() }))?)
+}

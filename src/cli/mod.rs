@@ -1,0 +1,140 @@
+//! The command line, one file a command.
+
+mod analyse;
+mod annotate;
+mod arguments;
+mod bench;
+mod book;
+mod completions;
+mod console;
+mod diagram;
+mod dxp;
+mod engine;
+mod merge;
+mod moves;
+mod pdn;
+mod perft;
+mod play;
+mod play_match;
+mod searching;
+mod selfplay;
+mod serve;
+mod solve;
+mod standings;
+mod tables;
+mod train;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::game::{AnyGame, Notation};
+use crate::protocol::Protocol;
+use arguments::Usage;
+use console::Console;
+
+/// An engine for international draughts and Kōnane.
+///
+/// With no command it is an engine on stdin and stdout, and speaks Hub or UGI as its client does.
+#[derive(Parser)]
+#[command(name = "damier", version)]
+struct Cli {
+    /// The game: international (the default), house, killer, breakthrough, antidraughts, frisian, konane or konane-WxH
+    #[arg(long, global = true, value_name = "NAME", value_parser = AnyGame::start)]
+    game: Option<AnyGame>,
+
+    /// Print one JSON object a line, the final result last
+    #[arg(long, global = true)]
+    json: bool,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play and study in your browser
+    Serve(serve::Arguments),
+    /// Play in the terminal
+    Play(play::Arguments),
+    /// Find the mistakes in every game of a file
+    Annotate(annotate::Arguments),
+    /// Draw a position as SVG or PNG
+    Diagram(diagram::Arguments),
+    /// Search a position for its best move
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    /// Prove a position's result
+    Solve(solve::Arguments),
+    /// Build, probe and describe endgame tables
+    Tables(tables::Arguments),
+    /// List the legal moves
+    Moves(moves::Arguments),
+    /// Count the move sequences of a given length
+    Perft(perft::Arguments),
+    /// Run a fixed search, whose node count is the build's signature
+    Bench(bench::Arguments),
+    /// Run a match or a tournament between any engines
+    Match(Box<play_match::Arguments>),
+    /// Play games against itself, to train on
+    Selfplay(selfplay::Arguments),
+    /// Fit an evaluation's weights to self-play
+    Train(train::Arguments),
+    /// Build, show and merge opening books
+    Book(book::Arguments),
+    /// Join the shares of a match, of self-play or of a proof
+    Merge(merge::Arguments),
+    /// Check, convert and replay game files
+    Pdn(pdn::Arguments),
+    /// Play another program over DXP (DamExchange)
+    Dxp(dxp::Arguments),
+    /// Be an engine that speaks Hub 2
+    Hub,
+    /// Be an engine that speaks UGI (the game is konane unless told)
+    Ugi,
+    /// Print a script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+/// Runs the `damier` program with this process's arguments.
+pub fn run() -> ExitCode {
+    let Err(error) = dispatch(Cli::parse()) else { return ExitCode::SUCCESS };
+    // A reader that has seen enough, such as `head`, is no failure.
+    if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let _nowhere_left_to_complain = writeln!(io::stderr(), "error: {error:#}");
+    if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<()> {
+    let game = cli.game.map_or_else(|| AnyGame::start("international"), Ok)?;
+    let console = Console::new(cli.json);
+    match cli.command {
+        None => engine::run(None, cli.game),
+        Some(Command::Hub) => engine::run(Some(Protocol::Hub), cli.game),
+        Some(Command::Ugi) => engine::run(Some(Protocol::Ugi), cli.game),
+        Some(Command::Analyse(arguments)) => analyse::run(&arguments, &game, console),
+        Some(Command::Moves(arguments)) => moves::run(&arguments, &game, console),
+        Some(Command::Perft(arguments)) => perft::run(&arguments, &game, console),
+        Some(Command::Match(arguments)) => play_match::run(*arguments, cli.game, console),
+        Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &game, console),
+        Some(Command::Train(arguments)) => train::run(arguments, console),
+        Some(Command::Book(arguments)) => book::run(&arguments, &game, console),
+        Some(Command::Completions { shell }) => completions::script(shell, Cli::command()),
+        Some(Command::Man) => completions::man_page(Cli::command()),
+        Some(Command::Merge(arguments)) => merge::run(&arguments, console),
+        Some(Command::Pdn(arguments)) => pdn::run(&arguments, &game, console),
+        Some(Command::Dxp(arguments)) => dxp::run(&arguments, &game, console),
+        Some(Command::Solve(arguments)) => solve::run(&arguments, &game, console),
+        Some(Command::Tables(arguments)) => tables::run(&arguments, &game, console),
+        Some(Command::Serve(arguments)) => serve::run(&arguments, &game, console),
+        Some(Command::Play(arguments)) => play::run(&arguments, &game),
+        Some(Command::Annotate(arguments)) => annotate::run(&arguments, &game, console),
+        Some(Command::Diagram(arguments)) => diagram::run(&arguments, &game, console),
+        Some(Command::Bench(arguments)) => bench::run(&arguments, &game, console),
+    }
+}

@@ -1,0 +1,185 @@
+//! `damier pdn`: check, convert and replay game files.
+
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use clap::Subcommand;
+use serde_json::json;
+
+use super::console::{Console, note};
+use crate::files;
+use crate::game::{AnyGame, Notation};
+use crate::record::{Problem, Reader, Record, Verdict};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Replay every game, and report what is wrong
+    Check(Files),
+    /// Write the games again as clean PDN 3.0 in UTF-8
+    Convert {
+        #[command(flatten)]
+        files: Files,
+        /// Write to this file instead of stdout
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Print each game's final position
+    Positions {
+        #[command(flatten)]
+        files: Files,
+        /// Print every position of the main line
+        #[arg(long)]
+        all: bool,
+    },
+}
+
+#[derive(clap::Args)]
+struct Files {
+    /// Game files, or - for stdin
+    #[arg(value_name = "FILE", required = true)]
+    paths: Vec<PathBuf>,
+}
+
+/// What became of the games in some files.
+#[derive(Default)]
+pub struct Tally {
+    pub read: u64,
+    pub skipped: u64,
+    pub failed: u64,
+    pub unreadable_files: u64,
+}
+
+impl Tally {
+    pub fn is_whole(&self) -> bool {
+        self.skipped + self.failed + self.unreadable_files == 0
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        json!({ "games": self.read, "skipped": self.skipped, "errors": self.failed + self.unreadable_files })
+    }
+
+    pub fn into_result(self) -> anyhow::Result<()> {
+        ensure!(self.unreadable_files == 0, "{} of the files could not be read", self.unreadable_files);
+        ensure!(
+            self.failed == 0,
+            "{} of {} games could not be read",
+            self.failed,
+            self.read + self.skipped + self.failed
+        );
+        Ok(())
+    }
+}
+
+pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
+    let mut stdout = BufWriter::new(io::stdout());
+    let tally = match &arguments.action {
+        Action::Check(files) => {
+            let tally = for_each_game(&files.paths, rules, console, |_, _| Ok(()))?;
+            console.text(format!(
+                "{} games read, {} skipped, {} with errors",
+                tally.read, tally.skipped, tally.failed
+            ))?;
+            tally
+        }
+        Action::Convert { files, out: Some(out) } => files::write_atomically(out, |file| {
+            let tally =
+                for_each_game(&files.paths, rules, console, |_, record| Ok(write!(file, "{record}")?))?;
+            ensure!(
+                tally.is_whole() || !out.exists(),
+                "{} is left as it was, since some games could not be converted",
+                out.display()
+            );
+            Ok(tally)
+        })?,
+        Action::Convert { files, out: None } => for_each_game(&files.paths, rules, console, |_, record| {
+            console.text_to(&mut stdout, format!("{}\n", record.to_string().trim_end()))?;
+            Ok(console.json_to(&mut stdout, || json!({ "pdn": record.to_string() }))?)
+        })?,
+        Action::Positions { files, all } => for_each_game(&files.paths, rules, console, |number, record| {
+            Ok(print_positions(&mut stdout, number, &record, *all, console)?)
+        })?,
+    };
+    stdout.flush()?;
+    console.json(tally.json())?;
+    tally.into_result()
+}
+
+fn print_positions(
+    out: &mut impl Write,
+    game: u64,
+    record: &Record,
+    all: bool,
+    console: Console,
+) -> io::Result<()> {
+    let commands = record.commands();
+    let first_shown = if all { 0 } else { commands.len() - 1 };
+    for (ply, (position, commands)) in record.positions().zip(commands).enumerate().skip(first_shown) {
+        let fen = position.position_text();
+        console.text_to(out, &fen)?;
+        console.json_to(out, || {
+            let commands: serde_json::Map<_, _> = commands.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect();
+            json!({ "game": game, "ply": ply, "fen": fen, "result": record.tags.get("Result"), "commands": commands })
+        })?;
+    }
+    Ok(())
+}
+
+/// Hands `visit` each game that can be read, with its number in its file, and reports the others.
+pub fn for_each_game(
+    paths: &[PathBuf],
+    rules: &AnyGame,
+    console: Console,
+    mut visit: impl FnMut(u64, Record) -> anyhow::Result<()>,
+) -> anyhow::Result<Tally> {
+    let mut tally = Tally::default();
+    for path in paths {
+        let mut give_up = |cause: anyhow::Error| {
+            note(format!("{cause:#}"));
+            tally.unreadable_files += 1;
+        };
+        let Ok(input) = open_or_stdin(path).map_err(&mut give_up) else { continue };
+        let mut entries = Reader::new(input, *rules).peekable();
+        if entries.peek().is_none() {
+            give_up(anyhow::anyhow!("{}: line 1: there is no game in it", path.display()));
+        }
+        for entry in entries {
+            let entry = entry.with_context(|| format!("cannot read {}", path.display()));
+            let Ok(entry) = entry.map_err(&mut give_up) else { break };
+            let tell = |kind, problem: &Problem| report(path, entry.number, kind, problem, console);
+            match entry.verdict {
+                Verdict::Read(record, warnings) => {
+                    warnings.iter().try_for_each(|warning| tell("warning", warning))?;
+                    visit(entry.number, record)?;
+                    tally.read += 1;
+                }
+                Verdict::Skipped(problem) => tally.skipped += tell("skipped", &problem).map(|()| 1)?,
+                Verdict::Failed(problem) => tally.failed += tell("error", &problem).map(|()| 1)?,
+            }
+        }
+    }
+    Ok(tally)
+}
+
+fn open_or_stdin(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(files::open(path)?) })
+}
+
+fn report(
+    path: &Path,
+    game: u64,
+    kind: &str,
+    Problem { line, cause }: &Problem,
+    console: Console,
+) -> io::Result<()> {
+    note(format!("{}: line {line} (game {game}): {kind}: {cause}", path.display()));
+    console.json(
+        json!({ "file": path.to_string_lossy(), "line": line, "game": game, "kind": kind, "message": cause }),
+    )
+}

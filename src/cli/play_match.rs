@@ -1,0 +1,65 @@
+//! `damier match`: matches and tournaments between any engines.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::ensure;
+use serde_json::json;
+
+use super::arguments::Usage;
+use super::console::{Console, interruptions, note, progress_bar};
+use super::standings;
+use crate::arena::{self, Event, Settings};
+use crate::game::{AnyGame, Notation};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An event in TOML, whose keys are these flags. A flag overrides its key
+    #[arg(value_name = "EVENT")]
+    event: Option<PathBuf>,
+
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(arguments: Arguments, mut game: Option<AnyGame>, console: Console) -> anyhow::Result<()> {
+    let mut settings = arguments.settings;
+    if let Some(path) = &arguments.event {
+        let (written, named_game) = Settings::from_file(path)?;
+        (settings, game) = (settings.or(written), game.or(named_game));
+    }
+    let rules = game.map_or_else(|| AnyGame::start("international"), Ok)?;
+    settings.check(&rules).map_err(|cause| Usage(cause.to_string()))?;
+    let event = Event::new(settings, rules)?;
+
+    let started = Instant::now();
+    let bar = progress_bar(event.schedule.fixtures().take(10_000_000).count() as u64);
+    let finish = arena::run(&event, &interruptions()?, &mut |game, standings| {
+        let headline = standings::headline(standings, event.sprt);
+        bar.set_position(standings.games);
+        let Some(game) = game else {
+            if standings.games > 0 {
+                bar.suspend(|| note(format!("resuming after {} games", standings.games)));
+            }
+            bar.reset_eta();
+            return Ok(());
+        };
+        let (number, white, black) = (game.number, game.name_of("White"), game.name_of("Black"));
+        bar.suspend(|| {
+            console.text(format!("game {number}: {white} - {black} {} ({})   {headline}", game.result, game.reason))?;
+            Ok(console.json(json!({ "game": number, "white": white, "black": black, "result": game.result, "reason": game.reason }))?)
+        })
+    })?;
+    drop(bar);
+
+    let mut result = standings::json(&finish.standings, event.sprt);
+    result["seconds"] = started.elapsed().as_secs_f64().into();
+    console.text(standings::text(&finish.standings, event.sprt))?;
+    console.json(result)?;
+    ensure!(
+        !finish.was_interrupted,
+        "interrupted{}",
+        if event.out.is_some() { ": the same command resumes" } else { "" }
+    );
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! Driving the exact solver: progress, Ctrl-C and checkpoints.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use crossbeam_channel::Receiver;
+use serde_json::json;
+
+use super::Arguments;
+use crate::cli::console::Console;
+use crate::endgame::Tables;
+use crate::engine::{Engine, Limits, Report, thread_pool};
+use crate::eval::Weights;
+use crate::game::{AnyGame, Notation};
+use crate::machine;
+use crate::search::solver::{Goal, Job, Proofs};
+use crate::search::{Control, Request};
+use crate::shard::Shard;
+use crate::text::grouped;
+
+const DEFAULT_HASH_BYTES: u64 = 1 << 30;
+/// Positions with no more stones than this are proved before a large table would be filled.
+const FEW_STONES: usize = 36;
+const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(5);
+
+pub struct Solver<'a> {
+    job: Job,
+    pool: rayon::ThreadPool,
+    weights: Weights,
+    limits: Limits,
+    checkpoint: Option<&'a Path>,
+    interrupted: &'a Receiver<()>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(
+        arguments: &'a Arguments,
+        engine: &Engine,
+        interrupted: &'a Receiver<()>,
+    ) -> anyhow::Result<Self> {
+        let (given, options, position) =
+            (&arguments.search.engine, engine.options(), engine.game().position());
+        let bytes =
+            if given.has_hash() || position.position_text().matches(['b', 'w']).count() <= FEW_STONES + 1 {
+                options.hash_megabytes() << 20
+            } else {
+                machine::memory_bytes()
+                    .map_or(DEFAULT_HASH_BYTES, |installed| DEFAULT_HASH_BYTES.min(installed / 4))
+                    as usize
+            };
+        let (job, checkpoint) = (Job::new(bytes)?, arguments.out.as_deref());
+        if let Some(path) = checkpoint {
+            if path.exists() {
+                job.resume(path)?;
+            }
+            // A file that cannot be written should fail now, and not after the work.
+            job.proofs().save(path)?;
+        }
+        Ok(Self {
+            job,
+            pool: thread_pool(if given.has_threads() { options.threads() } else { machine::cores() })?,
+            weights: options.weights_source().weights_for(position).map_err(anyhow::Error::msg)?,
+            limits: arguments.search.limits.limits(None),
+            checkpoint,
+            interrupted,
+        })
+    }
+
+    pub fn solve(&mut self, position: &AnyGame) -> anyhow::Result<Report> {
+        self.run(position, Goal::Result)
+    }
+
+    pub fn share(&mut self, position: &AnyGame, shard: Shard, console: Console) -> anyhow::Result<()> {
+        let report = self.run(position, Goal::Share(shard))?;
+        let (proven, seconds) = (self.job.proofs().milestones().len(), report.elapsed.as_secs_f64());
+        console
+            .text(format!("{proven} positions proven; {} nodes in {seconds:.3} s", grouped(report.nodes)))?;
+        console.json(json!({ "result": "unknown", "best": null, "positions": proven, "nodes": report.nodes, "seconds": seconds }))?;
+        ensure!(self.interrupted.is_empty(), "stopped: the same command goes on from here");
+        Ok(())
+    }
+
+    fn run(&mut self, position: &AnyGame, goal: Goal) -> anyhow::Result<Report> {
+        let (control, mut saved) = (Control::new(), Instant::now());
+        let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+        let (threads, no_tables) = (self.pool.current_num_threads(), Tables::default());
+        let request = Request { threads, ..Request::plain(self.limits, &control, &no_tables, &self.weights) };
+        let save =
+            |proofs: &Proofs| self.checkpoint.iter().try_for_each(|path| proofs.save(path).map(|_| ()));
+        let report = self.job.run(position, goal, &request, &self.pool, |nodes, proofs| {
+            spinner.set_message(format!("{} nodes in {} s", grouped(nodes), spinner.elapsed().as_secs()));
+            if !self.interrupted.is_empty() {
+                control.stop();
+            }
+            if saved.elapsed() >= TIME_BETWEEN_CHECKPOINTS {
+                save(proofs)?;
+                saved = Instant::now();
+            }
+            Ok(())
+        })?;
+        save(self.job.proofs())?;
+        report.with_context(|| format!("there is no exact solver for {}", position.game_name()))
+    }
+}

@@ -1,0 +1,124 @@
+//! Going through a slice's positions, a layer at a time.
+//!
+//! A layer is all the positions whose men have advanced the same number of rows in all. A man's move
+//! leads to the next layer and a king's move stays in its own, so the layers can be solved one by one,
+//! from the most advanced back.
+
+use rayon::prelude::*;
+
+use crate::endgame::index::{Group, combine};
+use crate::endgame::slice::Slice;
+use crate::game::Move;
+use crate::game::draughts::board::{Bitboard, row, turned};
+use crate::game::draughts::{Draughts, KingRuns, Position, Rules, Run, WHITE};
+
+const MOST_ROWS_ADVANCED: usize = 8;
+const POSITIONS_PER_TASK: usize = 4096;
+
+/// The rank and the squares of a placement of one side's men.
+type Men = (u64, Bitboard);
+
+/// The entries that differ only in the enemy's kings, which lie side by side.
+pub struct Row<'a> {
+    pub first_index: usize,
+    /// Of the mover's men, the enemy's men and the mover's kings.
+    pub ranks: [u64; 3],
+    without_enemy_kings: Position,
+    own_run: Run,
+    pub enemy_kings: &'a [(Bitboard, Run)],
+}
+
+impl Row<'_> {
+    /// The position at this place in the row, unless two pieces would share a square.
+    #[inline(always)]
+    pub fn position<R: Rules>(&self, place: usize) -> Option<Draughts<R>> {
+        let (base, (kings, enemy_run)) = (self.without_enemy_kings, self.enemy_kings[place]);
+        let mut game =
+            Draughts::new(Position { enemy: base.enemy | kings, kings: base.kings | kings, ..base });
+        game.runs = KingRuns { own: self.own_run, enemy: enemy_run };
+        (base.occupied() & kings == 0).then_some(game)
+    }
+}
+
+pub struct Layers {
+    groups: [Group; 4],
+    /// For each side, by rows advanced.
+    men: [Vec<Vec<Men>>; 2],
+    /// For each side, by rank.
+    kings: [Vec<(Bitboard, Run)>; 2],
+}
+
+impl Layers {
+    pub fn new(slice: Slice) -> Self {
+        let groups = slice.groups();
+        let on_board = |side: usize, set| if side == 0 { set } else { turned(set) };
+        let men = [0, 1].map(|side| {
+            let mut by_advance = vec![Vec::new(); MOST_ROWS_ADVANCED * groups[side].count + 1];
+            for rank in 0..groups[side].ranks() {
+                let (set, _) = groups[side].unrank(rank, false);
+                let advance: u32 = (1..10).map(|rows| rows * (set & row(9 - rows)).count_ones()).sum();
+                by_advance[advance as usize].push((rank, on_board(side, set)));
+            }
+            by_advance
+        });
+        let kings =
+            [2, 3].map(|at| (0..groups[at].ranks()).map(|rank| groups[at].unrank(rank, at == 3)).collect());
+        Self { groups, men, kings }
+    }
+
+    /// The layers, in the order to solve them.
+    pub fn order(&self) -> impl Iterator<Item = usize> + use<> {
+        (0..self.men[0].len() + self.men[1].len() - 1).rev()
+    }
+
+    /// The entries of a layer, including those where pieces overlap.
+    pub fn entries(&self, layer: usize) -> u64 {
+        let men: usize = self.men_of(layer).map(|(own, enemy)| own.len() * enemy.len()).sum();
+        (men * self.kings[0].len() * self.kings[1].len()) as u64
+    }
+
+    fn men_of(&self, layer: usize) -> impl Iterator<Item = (&[Men], &[Men])> {
+        let splits = self.men[0].iter().enumerate().take(layer + 1);
+        splits.filter_map(move |(advance, own)| {
+            Some((own.as_slice(), self.men[1].get(layer - advance)?.as_slice()))
+        })
+    }
+
+    /// Visits a layer's rows in parallel, each with some working space. Returns the OR of the results.
+    pub fn visit(&self, layer: usize, visit: impl Fn(&Row, &mut Vec<Move>) -> u64 + Sync) -> u64 {
+        let rows_per_task = POSITIONS_PER_TASK.div_ceil(self.kings[1].len());
+        let visit_all = |(own_men, enemy_men): (&[Men], &[Men])| {
+            let (own_kings, rows) = (&self.kings[0], own_men.len() * enemy_men.len() * self.kings[0].len());
+            let tasks =
+                (0..rows.div_ceil(rows_per_task)).into_par_iter().map_init(Vec::new, |scratch, task| {
+                    let (first, mut result) = (task * rows_per_task, 0);
+                    let (mut men, mut kings) = (first / own_kings.len(), first % own_kings.len());
+                    let mut left = rows_per_task.min(rows - first);
+                    while left > 0 {
+                        let count = left.min(own_kings.len() - kings);
+                        let (own, enemy) = (own_men[men / enemy_men.len()], enemy_men[men % enemy_men.len()]);
+                        for row in (kings..kings + count).filter_map(|rank| self.row(own, enemy, rank)) {
+                            result |= visit(&row, scratch);
+                        }
+                        (men, kings, left) = (men + 1, 0, left - count);
+                    }
+                    result
+                });
+            tasks.reduce(|| 0, |a, b| a | b)
+        };
+        self.men_of(layer).collect::<Vec<_>>().into_par_iter().map(visit_all).reduce(|| 0, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn row(&self, own_men: Men, enemy_men: Men, kings_rank: usize) -> Option<Row<'_>> {
+        let (kings, own_run) = self.kings[0][kings_rank];
+        let ranks = [own_men.0, enemy_men.0, kings_rank as u64];
+        (own_men.1 & enemy_men.1 == 0 && (own_men.1 | enemy_men.1) & kings == 0).then(|| Row {
+            first_index: combine(&self.groups, [ranks[0], ranks[1], ranks[2], 0]) as usize,
+            ranks,
+            without_enemy_kings: Position { own: own_men.1 | kings, enemy: enemy_men.1, kings, turn: WHITE },
+            own_run,
+            enemy_kings: &self.kings[1],
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! Building tables: which slices to make, what that will cost, and making them one pair at a time.
+
+mod expanded;
+mod layers;
+mod retrograde;
+mod verify;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::file::{self, SliceFile};
+use super::slice::{Slice, kings_of};
+use super::tables::Tables;
+use super::value::Value;
+use crate::files::write_atomically;
+use crate::game::draughts::{Draughts, Kings, Rules};
+use crate::shard::Shard;
+use expanded::Expanded;
+
+/// Measured on the five-piece tables of the international game, and rounded up.
+const THREAD_SECONDS_PER_ENTRY: f64 = 200e-9;
+const DISK_BYTES_PER_ENTRY: f64 = 0.03;
+/// A value and a state for each entry of the slices in hand.
+const MEMORY_BYTES_PER_ENTRY: u64 = 2;
+
+/// A slice and its mirror, which lead to each other and are solved together.
+struct Pair(Vec<Slice>);
+
+impl Pair {
+    fn all(pieces: u8, kings: Kings) -> impl Iterator<Item = Self> {
+        let firsts = Slice::up_to(pieces, kings).into_iter().filter(|slice| *slice >= slice.mirror());
+        firsts.map(|slice| {
+            Self(if slice == slice.mirror() { vec![slice] } else { vec![slice, slice.mirror()] })
+        })
+    }
+
+    /// The slices that its crownings lead to, and all those with fewer pieces.
+    fn needs(&self) -> Vec<Slice> {
+        let mut needed = Slice::up_to(self.0[0].pieces() - 1, self.0[0].1);
+        needed.extend(self.0.iter().filter_map(|slice| slice.after_crowning()));
+        needed.dedup();
+        needed
+    }
+}
+
+fn entries(slices: &[Slice]) -> u64 {
+    slices.iter().map(|slice| slice.entries()).sum()
+}
+
+/// What a build will take.
+pub struct Estimate {
+    pub slices: usize,
+    pub entries: u64,
+    pub time: Duration,
+    pub disk_bytes: u64,
+    pub memory_bytes: u64,
+}
+
+pub struct Build {
+    game: String,
+    folder: PathBuf,
+    pieces: u8,
+    /// What is in the folder. The built-in tables play no part, so that a build stands on its own.
+    pub tables: Tables,
+    to_make: Vec<Pair>,
+}
+
+impl Build {
+    /// Plans to make what the data directory lacks. Only the largest tables are shared out.
+    pub fn new(game: &str, pieces: u8, data: &Path, shard: Shard) -> Self {
+        let (folder, mut tables) = (Tables::folder(data, game), Tables::default());
+        tables.add_folder(&folder, game, pieces);
+        let is_ours = |(number, pair): &(u64, Pair)| pair.0[0].pieces() < pieces || shard.owns(*number);
+        let ours = (0..).zip(Pair::all(pieces, kings_of(game))).filter(is_ours).map(|(_, pair)| pair);
+        let to_make = ours.filter(|pair| pair.0.iter().any(|&slice| tables.file(slice).is_none())).collect();
+        Self { game: game.to_owned(), folder, pieces, tables, to_make }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn estimate(&self, threads: usize) -> Estimate {
+        let total: u64 = self.to_make.iter().map(|pair| entries(&pair.0)).sum();
+        let memory = |pair: &Pair| MEMORY_BYTES_PER_ENTRY * entries(&pair.0) + entries(&pair.needs());
+        Estimate {
+            slices: self.to_make.iter().map(|pair| pair.0.len()).sum(),
+            entries: total,
+            time: Duration::from_secs_f64(total as f64 * THREAD_SECONDS_PER_ENTRY / threads as f64),
+            disk_bytes: (total as f64 * DISK_BYTES_PER_ENTRY) as u64,
+            memory_bytes: self.to_make.iter().map(memory).max().unwrap_or(0),
+        }
+    }
+
+    /// Makes the slices on the current rayon pool, telling `progress` of the entries done. Returns the
+    /// slices that had to wait for another share's.
+    pub fn run<R: Rules>(
+        &mut self,
+        _rules: &Draughts<R>,
+        progress: &dyn Fn(Slice, u64),
+    ) -> Result<Vec<Slice>> {
+        std::fs::create_dir_all(&self.folder)
+            .with_context(|| format!("cannot create {}", self.folder.display()))?;
+        let (mut finished, mut waiting) = (Expanded::new(), Vec::new());
+        for pair in std::mem::take(&mut self.to_make) {
+            let needed = pair.needs();
+            if needed.iter().any(|&slice| self.tables.file(slice).is_none()) {
+                waiting.extend(pair.0);
+                continue;
+            }
+            finished.load(&needed, &self.tables);
+            for solved in retrograde::solve::<R>(&pair.0, &finished, &|entries| progress(pair.0[0], entries))
+            {
+                ensure!(
+                    solved.counts.longest < Value::LONGEST.into(),
+                    "{} has wins that take {} plies or more to make progress, which a table cannot hold",
+                    solved.slice,
+                    Value::LONGEST
+                );
+                let path = self.folder.join(solved.slice.file_name());
+                let bytes = file::encode(&self.game, solved.slice, solved.counts, &solved.values)?;
+                write_atomically(&path, |file| {
+                    file.write_all(&bytes).with_context(|| format!("cannot write {}", path.display()))
+                })?;
+                self.tables.add(
+                    SliceFile::open(&path, &self.game)
+                        .map_err(|cause| anyhow!("{}: {cause}", path.display()))?,
+                );
+            }
+        }
+        Ok(waiting)
+    }
+
+    /// Checks every position in the folder against its successors. Returns the slices checked.
+    pub fn verify<R: Rules>(&self, _rules: &Draughts<R>, progress: &dyn Fn(Slice, u64)) -> Result<usize> {
+        let (mut expanded, mut checked) = (Expanded::new(), 0);
+        for pair in Pair::all(self.pieces, R::KINGS) {
+            let needed = [pair.needs(), pair.0.clone()].concat();
+            if needed.iter().all(|&slice| self.tables.file(slice).is_some()) {
+                expanded.load(&needed, &self.tables);
+                for slice in pair.0 {
+                    if let Some(position) =
+                        verify::find_error::<R>(slice, &expanded, &|entries| progress(slice, entries))
+                    {
+                        bail!(
+                            "{} is wrong: {} disagrees with its successors",
+                            slice.file_name(),
+                            position.fen()
+                        );
+                    }
+                    checked += 1;
+                }
+            }
+        }
+        Ok(checked)
+    }
+}

@@ -1,0 +1,262 @@
+//! Solving a slice and its mirror by retrograde analysis.
+//!
+//! Within a layer, each position first takes the best of its moves that leave the layer: captures and
+//! men's moves. Then results spread backward along king moves, shortest distance first. What they
+//! never reach is drawn.
+
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use rayon::prelude::*;
+
+use super::expanded::Expanded;
+use super::layers::{Layers, Row};
+use crate::cpu::call_tuned;
+use crate::endgame::file::Counts;
+use crate::endgame::index::{Group, combine, locate};
+use crate::endgame::slice::Slice;
+use crate::endgame::value::{Source, Value};
+use crate::game::draughts::board::{bits, squares, turned};
+use crate::game::draughts::{Draughts, Kings, Rules, Run, king_reach};
+use crate::game::{Game, Move, Tension};
+
+/// The low bits of a position's state count its king moves that are not yet known to lose.
+const OPEN_MOVES: u8 = 0x7f;
+/// The position's result has been passed to its predecessors.
+const SPREAD: u8 = 0x7f;
+/// The position has a capture that must be made, and is left out of the file.
+const FORCED: u8 = 0x80;
+/// Rounds 0 to 60 spread those distances. This one spreads barred results, as often as it takes.
+const BARRED_ROUND: u32 = 61;
+
+/// One slice of the pair.
+struct Half {
+    slice: Slice,
+    groups: [Group; 4],
+    layers: Layers,
+    values: Vec<AtomicU8>,
+    states: Vec<AtomicU8>,
+}
+
+pub struct Solved {
+    pub slice: Slice,
+    pub counts: Counts,
+    /// As they are to be stored.
+    pub values: Vec<u8>,
+}
+
+struct Solver<'a, R> {
+    halves: Vec<Half>,
+    finished: &'a Expanded,
+    rules: PhantomData<R>,
+}
+
+/// `finished` must hold every slice that these lead to. `progress` is told of the entries solved.
+pub fn solve<R: Rules>(slices: &[Slice], finished: &Expanded, progress: &dyn Fn(u64)) -> Vec<Solved> {
+    let zeros = |slice: Slice| bytemuck::zeroed_vec(slice.entries() as usize);
+    let half = |&slice: &Slice| Half {
+        slice,
+        groups: slice.groups(),
+        layers: Layers::new(slice),
+        values: zeros(slice),
+        states: zeros(slice),
+    };
+    let solver = Solver::<R> { halves: slices.iter().map(half).collect(), finished, rules: PhantomData };
+    for layer in solver.halves[0].layers.order() {
+        solver.solve_layer(layer);
+        progress(solver.halves.iter().map(|half| half.layers.entries(layer)).sum());
+    }
+    solver.halves.into_iter().map(Half::finish).collect()
+}
+
+/// As a set of one, the round in which a value is spread.
+#[inline(always)]
+fn round_of(value: Value) -> u64 {
+    u64::from(value != Value::DRAW) << value.distance().map_or(BARRED_ROUND, u32::from)
+}
+
+impl<R: Rules> Solver<'_, R> {
+    fn solve_layer(&self, layer: usize) {
+        let mut rounds = self.for_each_row(layer, |half, row, scratch| {
+            call_tuned!(Self::start_row, self, (half, row), scratch)
+        });
+        let has_kings = self.halves[0].groups[2..].iter().any(|kings| kings.count > 0);
+        while rounds != 0 && has_kings {
+            let round = rounds.trailing_zeros();
+            rounds &= rounds - 1;
+            rounds |= self.for_each_row(layer, |half, row, _| self.spread_row(half, row, round));
+        }
+        self.for_each_row(layer, |half, row, _| {
+            for (value, state) in half.entries(row) {
+                if !matches!(state.load(Relaxed) & OPEN_MOVES, 0 | SPREAD) {
+                    value.store(Value::DRAW.0, Relaxed);
+                }
+            }
+            0
+        });
+    }
+
+    fn for_each_row(&self, layer: usize, visit: impl Fn(&Half, &Row, &mut Vec<Move>) -> u64 + Sync) -> u64 {
+        self.halves.iter().fold(0, |rounds, half| {
+            rounds | half.layers.visit(layer, |row, scratch| visit(half, row, scratch))
+        })
+    }
+
+    /// Gives each position the best of the moves that leave the layer. Returns the rounds now needed.
+    #[inline(always)]
+    fn start_row(&self, (half, row): (&Half, &Row), scratch: &mut Vec<Move>) -> u64 {
+        let mut rounds = 0;
+        for (place, (value, state)) in half.entries(row).enumerate() {
+            if let Some(game) = row.position(place) {
+                let (best, open_moves) = self.start(&game, scratch);
+                value.store(best.0, Relaxed);
+                state.store(open_moves, Relaxed);
+                rounds |= round_of(best);
+            }
+        }
+        rounds
+    }
+
+    #[inline(always)]
+    fn start(&self, game: &Draughts<R>, scratch: &mut Vec<Move>) -> (Value, u8) {
+        let (position, tension) = (&game.position, game.tension());
+        let mut king_moves = 0;
+        scratch.clear();
+        if tension == Tension::Calm {
+            position.generate_man_steps(scratch);
+            for king in squares(game.free_kings()) {
+                king_moves += king_reach(king, position.occupied()).count_ones() as u8;
+            }
+        } else {
+            game.generate(scratch);
+            let all = scratch.len();
+            scratch.retain(|mv| mv.0 & (position.enemy | position.own_men()) != 0);
+            king_moves = (all - scratch.len()) as u8;
+        }
+        let mut best = if scratch.is_empty() && king_moves == 0 {
+            Value::at_end(game.outcome_without_moves())
+        } else {
+            Value::loss(0)
+        };
+        for index in 0..scratch.len() {
+            best = best.max(self.move_value(game, scratch[index], scratch).unwrap_or(Value::DRAW));
+            if best >= Value::win(1) {
+                king_moves = 0;
+                break;
+            }
+        }
+        (best, if tension == Tension::MustCapture { FORCED } else { king_moves })
+    }
+
+    /// Spreads the results that are due in this round. Returns the rounds that this makes needed.
+    #[inline(always)]
+    fn spread_row(&self, half: &Half, row: &Row, round: u32) -> u64 {
+        let (loss, mut rounds) = (Value::loss(round as u8), 0);
+        for (place, (value, state)) in half.entries(row).enumerate() {
+            let is_due = |value: Value| value == loss || value == loss.reversed();
+            if !is_due(Value(value.load(Relaxed))) {
+                continue;
+            }
+            // A loss is final only when no move is open. Another thread may have just changed both.
+            let (known, value) = (state.load(Acquire), Value(value.load(Relaxed)));
+            let is_final = known & OPEN_MOVES == 0 || value > Value::DRAW && known & OPEN_MOVES != SPREAD;
+            if is_final && is_due(value) {
+                state.store(known | SPREAD, Relaxed);
+                if half.groups[3].count > 0
+                    && let Some(game) = row.position(place)
+                {
+                    rounds |= call_tuned!(Self::spread, self, (half, row), (&game, value));
+                }
+            }
+        }
+        rounds
+    }
+
+    /// Tells every position from which a king's move leads to this one.
+    #[inline(always)]
+    fn spread(&self, (half, row): (&Half, &Row), (game, value): (&Draughts<R>, Value)) -> u64 {
+        let mirror = self.halves.iter().find(|other| other.slice == half.slice.mirror()).unwrap_or(half);
+        let (position, run, group) = (&game.position, game.runs.enemy, mirror.groups[2]);
+        let (for_mover, mut rounds) = (value.before(false, position.draw_limit::<R>()), 0);
+        let (kings, occupied) = (turned(position.enemy & position.kings), turned(position.occupied()));
+        let has_runs = R::KINGS == Kings::Limited && group.has_runs;
+        for king in squares(if has_runs { turned(run.king()) } else { kings }) {
+            for origin in bits(king_reach(king, occupied)) {
+                let before = kings ^ king.bit() ^ origin;
+                let placement = group.rank(before);
+                let index = |run_rank: u64| {
+                    combine(&mirror.groups, [row.ranks[1], row.ranks[0], placement + run_rank, row.ranks[2]])
+                };
+                let earlier_moves = if has_runs { run.moves() - 1 } else { 0 };
+                rounds |= mirror.learn(index(group.run_rank(before, origin, earlier_moves)), for_mover);
+                // A run's first move may have ended any run of another king.
+                for other in bits(if has_runs && earlier_moves == 0 { before ^ origin } else { 0 }) {
+                    for moves in 1..=Run::LONGEST {
+                        rounds |= mirror.learn(index(group.run_rank(before, other, moves)), for_mover);
+                    }
+                }
+            }
+        }
+        rounds
+    }
+}
+
+/// Counts one more move as losing, and says whether it was the last one open.
+#[inline(always)]
+fn close_one_move(state: &AtomicU8) -> bool {
+    // The position may have been won, and spread, since its state was read.
+    state.fetch_update(Release, Relaxed, |open| (open != SPREAD).then(|| open - 1)) == Ok(1)
+}
+
+impl<R> Source for Solver<'_, R> {
+    #[inline(always)]
+    fn stored<Q: Rules>(&self, game: &Draughts<Q>) -> Option<Value> {
+        let (slice, index) = locate(game);
+        match self.halves.iter().find(|half| half.slice == slice) {
+            Some(half) => Some(Value(half.values[index as usize].load(Relaxed))),
+            None => self.finished.get(slice, index),
+        }
+    }
+}
+
+impl Half {
+    /// Tells a position the value of one of its king moves. Returns the round that this makes needed.
+    #[inline(always)]
+    fn learn(&self, index: u64, value: Value) -> u64 {
+        let (best, state) = (&self.values[index as usize], &self.states[index as usize]);
+        let known = Value(best.load(Relaxed));
+        if known >= value.max(Value::DRAW) || matches!(state.load(Relaxed) & OPEN_MOVES, 0 | SPREAD) {
+            return 0;
+        }
+        if known < value {
+            best.fetch_max(value.0, Relaxed);
+        }
+        if value > Value::DRAW || close_one_move(state) { round_of(Value(best.load(Relaxed))) } else { 0 }
+    }
+
+    #[inline(always)]
+    fn entries(&self, row: &Row) -> impl Iterator<Item = (&AtomicU8, &AtomicU8)> {
+        let range = row.first_index..row.first_index + row.enemy_kings.len();
+        self.values[range.clone()].iter().zip(&self.states[range])
+    }
+
+    fn finish(self) -> Solved {
+        const CHUNK: usize = 1 << 16;
+        let mut values: Vec<u8> = self.values.into_iter().map(AtomicU8::into_inner).collect();
+        let is_exact = self.slice.has_exact_distances();
+        let histograms =
+            values.par_chunks_mut(CHUNK).zip(self.states.par_chunks(CHUNK)).map(|(values, states)| {
+                let mut histogram = [0u64; 128];
+                for (value, state) in values.iter_mut().zip(states) {
+                    histogram[usize::from(*value) % 128] += 1;
+                    let kept = if is_exact { Value(*value) } else { Value(*value).rounded() };
+                    *value = if state.load(Relaxed) & FORCED == 0 { kept.0 } else { Value::ANY.0 };
+                }
+                histogram
+            });
+        let histogram =
+            histograms.reduce(|| [0; 128], |a, b| std::array::from_fn(|value| a[value] + b[value]));
+        Solved { slice: self.slice, counts: Counts::of(&histogram), values }
+    }
+}

@@ -1,0 +1,17 @@
+//! Endgame tables for draughts: building them and probing them. `docs/tables.md` explains the design.
+
+pub mod build;
+mod cache;
+mod codec;
+mod file;
+mod index;
+mod probe;
+mod range_coder;
+mod slice;
+mod tables;
+mod value;
+
+pub use file::Counts;
+pub use probe::{Probe, Verdict};
+pub use slice::{MOST_PIECES, Slice};
+pub use tables::Tables;

@@ -1,0 +1,113 @@
+//! A slice: all the positions with the same material, which make one file.
+
+use std::fmt;
+
+use super::index::Group;
+use crate::game::draughts::{Kings, Position};
+use crate::game::{AnyGame, Notation};
+
+pub const MOST_PIECES: u8 = 8;
+
+/// The rules for kings in the game of this name.
+pub fn kings_of(game: &str) -> Kings {
+    AnyGame::start(game).ok().and_then(|game| game.kings()).unwrap_or(Kings::Free)
+}
+
+/// How many there are of the mover's men, the other side's men, the mover's kings, and the other
+/// side's kings. Colour plays no part: Black's positions are White's, turned round. The rules for
+/// kings decide which slices there are, and what tells their positions apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slice(pub [u8; 4], pub Kings);
+
+impl Slice {
+    /// Every slice's `id` is below this.
+    pub const IDS: usize = 1 << 12;
+
+    /// The slice of a position with at most [`MOST_PIECES`], and some on each side.
+    #[inline(always)]
+    pub fn of(position: &Position, rule: Kings) -> Self {
+        let Position { own, enemy, kings, .. } = *position;
+        let count = |set: u64| set.count_ones() as u8;
+        Self([count(own & !kings), count(enemy & !kings), count(own & kings), count(enemy & kings)], rule)
+    }
+
+    /// Every slice of up to `pieces`, each after those that its captures and crownings lead to.
+    pub fn up_to(pieces: u8, rule: Kings) -> Vec<Self> {
+        let all = (0..Self::IDS).map(|id| Self([9, 6, 3, 0].map(|shift| (id >> shift) as u8 % 8), rule));
+        let mut slices: Vec<Self> =
+            all.filter(|slice| slice.is_valid() && slice.pieces() <= pieces).collect();
+        slices.sort_by_key(|slice| (slice.pieces(), slice.men()));
+        slices
+    }
+
+    pub fn is_valid(self) -> bool {
+        let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
+        self.0.iter().all(|&count| count < MOST_PIECES)
+            && own_men + own_kings > 0
+            && enemy_men + enemy_kings > 0
+            && self.pieces() <= MOST_PIECES
+            && (self.1 != Kings::Winning || own_kings + enemy_kings == 0)
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> usize {
+        let [a, b, c, d] = self.0.map(usize::from);
+        (a << 9 | b << 6 | c << 3 | d) % Self::IDS
+    }
+
+    pub fn pieces(self) -> u8 {
+        self.0.iter().sum()
+    }
+
+    pub fn men(self) -> u8 {
+        self.0[0] + self.0[1]
+    }
+
+    /// The same material with the other side to move.
+    pub fn mirror(self) -> Self {
+        let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
+        Self([enemy_men, own_men, enemy_kings, own_kings], self.1)
+    }
+
+    /// The slice that the mover's crowning leads to, if the mover has a man and the game goes on.
+    pub fn after_crowning(self) -> Option<Self> {
+        let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
+        Some(Self([own_men.checked_sub(1)?, enemy_men, own_kings + 1, enemy_kings], self.1).mirror())
+            .filter(|slice| slice.is_valid())
+    }
+
+    #[inline(always)]
+    pub fn groups(self) -> [Group; 4] {
+        let kings =
+            |side: usize| Group::kings(self.0[2 + side], self.1 == Kings::Limited && self.0[side] > 0);
+        [Group::men(self.0[0]), Group::men(self.0[1]), kings(0), kings(1)]
+    }
+
+    /// The number of entries, including those where two pieces would share a square.
+    pub fn entries(self) -> u64 {
+        self.groups().iter().map(|group| group.ranks()).product()
+    }
+
+    /// Whether this is one of the endings with a lone king, where the count towards a draw runs on
+    /// through men's moves. Distances there add up across slices, so they are stored exactly.
+    pub fn has_exact_distances(self) -> bool {
+        let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
+        own_kings > 0
+            && enemy_kings > 0
+            && self.pieces() <= 4
+            && (own_men + own_kings).min(enemy_men + enemy_kings) == 1
+    }
+
+    pub fn file_name(self) -> String {
+        let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
+        format!("{own_kings}k{own_men}m-{enemy_kings}k{enemy_men}m.dtb")
+    }
+}
+
+/// `KKm v K`: the mover's kings and men, then the other side's.
+impl fmt::Display for Slice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = |index: usize| "K".repeat(self.0[index + 2].into()) + &"m".repeat(self.0[index].into());
+        f.pad(&format!("{} v {}", side(0), side(1)))
+    }
+}

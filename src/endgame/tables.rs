@@ -1,0 +1,107 @@
+//! One game's tables: those built into the program, and those in a folder.
+
+use std::path::{Path, PathBuf};
+
+use super::cache::Cache;
+use super::file::{Bytes, FORMAT, SliceFile};
+use super::index::locate;
+use super::slice::Slice;
+use super::value::{Source, Value};
+use crate::game::draughts::{Draughts, Rules};
+
+/// By game, files joined end to end. `weights/README.md` has the commands that make them.
+const EMBEDDED: [(&str, &[u8]); 6] = [
+    ("international", include_bytes!("../../weights/international.tables")),
+    ("house", include_bytes!("../../weights/house.tables")),
+    ("killer", include_bytes!("../../weights/killer.tables")),
+    ("breakthrough", include_bytes!("../../weights/breakthrough.tables")),
+    ("antidraughts", include_bytes!("../../weights/antidraughts.tables")),
+    ("frisian", include_bytes!("../../weights/frisian.tables")),
+];
+
+#[derive(Default)]
+pub struct Tables {
+    /// By slice id. It is empty if there are no tables.
+    files: Vec<Option<Box<SliceFile>>>,
+    pieces: u32,
+    cache: Cache,
+    /// The files that were left out, each named with its fault.
+    pub problems: Vec<String>,
+}
+
+impl Tables {
+    /// Where a game's tables are, within the data directory.
+    pub fn folder(data: &Path, game: &str) -> PathBuf {
+        data.join("tables").join(game)
+    }
+
+    /// The built-in tables and those in the data directory, up to `most_pieces`.
+    pub fn open(game: &str, most_pieces: u8, data: Option<&Path>) -> Self {
+        let mut tables = Self::default();
+        let mut rest = EMBEDDED.iter().find(|(name, _)| *name == game).map_or(&[][..], |(_, bytes)| bytes);
+        while most_pieces > 0
+            && let Some(frame) =
+                FORMAT.header(rest).ok().and_then(|(_, length)| rest.split_off(..length as usize))
+        {
+            match SliceFile::parse(Bytes::Embedded(frame), game) {
+                Ok(file) if file.slice.pieces() > most_pieces => {}
+                Ok(file) => tables.add(file),
+                Err(cause) => tables.problems.push(format!("a built-in table is left out: {cause}")),
+            }
+        }
+        data.into_iter().for_each(|data| tables.add_folder(&Self::folder(data, game), game, most_pieces));
+        tables
+    }
+
+    /// Adds every sound file of the folder that has up to `most_pieces`.
+    pub(super) fn add_folder(&mut self, folder: &Path, game: &str, most_pieces: u8) {
+        let mut paths: Vec<PathBuf> =
+            folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        for path in paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "dtb")) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.chars().filter_map(|digit| digit.to_digit(10)).sum::<u32>() <= most_pieces.into()
+                && most_pieces > 0
+            {
+                match SliceFile::open(path, game) {
+                    Ok(file) => self.add(file),
+                    Err(cause) => self.problems.push(format!("{} is left out: {cause}", path.display())),
+                }
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, file: SliceFile) {
+        self.files.resize_with(Slice::IDS, || None);
+        self.pieces = self.pieces.max(file.slice.pieces().into());
+        let id = file.slice.id();
+        self.files[id] = Some(Box::new(file));
+    }
+
+    /// The most pieces that any of the tables has.
+    #[inline(always)]
+    pub fn pieces(&self) -> u32 {
+        self.pieces
+    }
+
+    pub fn file(&self, slice: Slice) -> Option<&SliceFile> {
+        self.files.get(slice.id())?.as_deref()
+    }
+
+    /// The files, smallest material first.
+    pub fn files(&self) -> impl Iterator<Item = &SliceFile> {
+        let mut files: Vec<&SliceFile> = self.files.iter().flatten().map(Box::as_ref).collect();
+        files.sort_by_key(|file| (file.slice.pieces(), file.slice.men()));
+        files.into_iter()
+    }
+}
+
+impl Source for Tables {
+    fn stored<R: Rules>(&self, game: &Draughts<R>) -> Option<Value> {
+        if game.position.enemy == 0 || game.position.occupied().count_ones() > self.pieces {
+            return None;
+        }
+        let (slice, index) = locate(game);
+        Some(self.cache.value(self.file(slice)?, index))
+    }
+}

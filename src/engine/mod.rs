@@ -1,0 +1,305 @@
+//! What every front end drives: options, a game, and searches that run in the background.
+
+mod options;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, bounded, unbounded};
+pub use options::Options;
+pub(crate) use options::within;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::book::{Book, BookSource};
+use crate::endgame::Tables;
+pub use crate::eval::Score;
+use crate::eval::{Weights, WeightsSource};
+use crate::game::{AnyGame, History, Notation};
+pub use crate::search::{Algorithm, Clock, Depth, Level, Limits, Line, Purpose, Report};
+use crate::search::{Control, Request, Searcher};
+
+/// Address space only: a thread touches a small part of it.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Why the engine refused a setting or could not start a search.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value is out of range.
+    #[error("{0}")]
+    Option(String),
+    /// The system would not give the memory or the threads.
+    #[error("{0}")]
+    Resources(String),
+}
+
+/// News from a running search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A depth is finished.
+    Progress(Report),
+    /// The search is over. This comes exactly once, and last.
+    Done(Report),
+}
+
+/// A player and analyst for any of the games.
+///
+/// ```
+/// use damier::engine::{Depth, Engine, Limits};
+/// use damier::game::{AnyGame, History, Notation, Outcome};
+///
+/// let position = AnyGame::start("international")?.parse_position("W:W6,11,18,22,28:B17,32,36,37,43")?;
+/// let mut engine = Engine::new(History::new(position));
+/// let mut limits = Limits::default();
+/// limits.depth = Some(Depth::new(14));
+/// let report = engine.start(limits)?.wait()?;
+/// assert_eq!(report.best().map(|mv| position.move_text(mv)).as_deref(), Some("6-1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    game: History<AnyGame>,
+    options: Options,
+    pool: Option<ThreadPool>,
+    memory: Option<Memory>,
+    /// The last search, which has the memory until it ends.
+    running: Option<(Arc<Control>, Receiver<Memory>)>,
+    must_forget: bool,
+    tables: Arc<Tables>,
+    /// The game, the most pieces and the directory that `tables` was opened for.
+    tables_for: Option<(String, u8, Option<PathBuf>)>,
+    weights: Weights,
+    weights_for: Option<(String, WeightsSource)>,
+    book: Option<Arc<Book>>,
+    book_for: Option<(String, BookSource)>,
+    warnings: Vec<String>,
+}
+
+/// A searcher, with the algorithm and the megabytes that it was built for.
+struct Memory {
+    searcher: Searcher,
+    built_for: (Algorithm, usize),
+}
+
+impl Engine {
+    /// An engine with the default options. It takes no memory and no threads until it needs them.
+    pub fn new(game: History<AnyGame>) -> Self {
+        Self {
+            game,
+            options: Options::default(),
+            pool: None,
+            memory: None,
+            running: None,
+            must_forget: false,
+            tables: Arc::default(),
+            tables_for: None,
+            weights: Weights::default(),
+            weights_for: None,
+            book: None,
+            book_for: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The game whose current position the next search is for.
+    pub fn game(&self) -> &History<AnyGame> {
+        &self.game
+    }
+
+    /// Changes the game or its position. A running search is not affected.
+    pub fn set_game(&mut self, game: History<AnyGame>) {
+        self.game = game;
+    }
+
+    /// The settings.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The settings, which take effect with the next search.
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
+    /// Makes the next search run as in a new engine, knowing nothing from earlier ones.
+    pub fn forget(&mut self) {
+        self.must_forget = true;
+    }
+
+    /// Stops any search, and does now the slow work that the next one would otherwise begin with.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        let (pool, memory) = self.take_resources()?;
+        (self.pool, self.memory) = (Some(pool), Some(memory));
+        Ok(())
+    }
+
+    /// What has gone wrong without stopping the engine, such as a damaged table that was left out.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Starts to search the current position, after stopping any earlier search.
+    pub fn start(&mut self, limits: Limits) -> Result<Search, Error> {
+        let control = Arc::new(Control::new());
+        let (pool, mut memory) = self.take_resources()?;
+        let (event_sender, events) = unbounded();
+        let (memory_sender, returned_memory) = bounded(1);
+        let (game, options, signals) = (self.game.clone(), self.options.in_effect(), Arc::clone(&control));
+        let (tables, weights) = (Arc::clone(&self.tables), self.weights.clone());
+        let from_book = self.book_move(&limits);
+        self.pool.insert(pool).spawn(move || {
+            let request = Request {
+                limits: options.level().restrict(limits),
+                level: options.level(),
+                seed: options.seed(),
+                threads: options.threads(),
+                lines: options.lines(),
+                move_overhead: options.move_overhead(),
+                control: &signals,
+                tables: &tables,
+                weights: &weights,
+            };
+            // A send fails only when nobody wants the answer any more.
+            let mut progress = |report| drop(event_sender.send(Event::Progress(report)));
+            from_book.iter().cloned().for_each(&mut progress);
+            let report = from_book.unwrap_or_else(|| memory.searcher.run(&game, &request, &mut progress));
+            drop(memory_sender.send(memory));
+            drop(event_sender.send(Event::Done(report)));
+        });
+        self.running = Some((Arc::clone(&control), returned_memory));
+        Ok(Search { control, events })
+    }
+
+    /// A search to a depth or a number of nodes is meant to be repeatable, so it never uses the book.
+    fn book_move(&mut self, limits: &Limits) -> Option<Report> {
+        let (position, options) = (self.game.position(), self.options.in_effect());
+        let is_timed_move =
+            limits.purpose == Purpose::Play && limits.depth.is_none() && limits.nodes.is_none();
+        let source = options.book_source().filter(|_| is_timed_move && options.lines() == 1)?;
+        let wanted = Some((position.game_name(), source.clone()));
+        if self.book_for != wanted {
+            (self.book, self.book_for) = (source.book_for(position), wanted);
+        }
+        let (moves, score) =
+            self.book.as_ref()?.choose(position, options.book_margin().into(), rand::random())?;
+        Some(Report {
+            depth: 1,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+            lines: vec![Line { score, moves }],
+            proven: None,
+        })
+    }
+
+    fn take_resources(&mut self) -> Result<(ThreadPool, Memory), Error> {
+        if let Some((control, returned_memory)) = self.running.take() {
+            control.stop();
+            self.memory = returned_memory.recv().ok();
+        }
+        self.open_tables();
+        self.load_weights()?;
+        let threads = self.options.threads();
+        let pool = match self.pool.take().filter(|pool| pool.current_num_threads() == threads) {
+            Some(pool) => pool,
+            None => thread_pool(threads)?,
+        };
+        Ok((pool, self.take_memory()?))
+    }
+
+    /// What earlier searches found does not hold for another game, or with other tables.
+    fn open_tables(&mut self) {
+        let (game, pieces, directory) = (
+            self.game.position().game_name(),
+            self.options.in_effect().table_pieces(),
+            self.options.data_directory(),
+        );
+        let wanted = Some((game.clone(), pieces, directory.map(Path::to_owned)));
+        if self.tables_for != wanted {
+            let mut tables = Tables::open(&game, pieces, directory);
+            self.warnings = std::mem::take(&mut tables.problems);
+            (self.tables, self.tables_for, self.must_forget) = (Arc::new(tables), wanted, true);
+        }
+    }
+
+    fn load_weights(&mut self) -> Result<(), Error> {
+        let (game, options) = (self.game.position(), self.options.in_effect());
+        let source = options.weights_source();
+        let wanted = Some((game.game_name(), source.clone()));
+        if self.weights_for != wanted {
+            self.weights = source.weights_for(game).map_err(Error::Option)?;
+            (self.weights_for, self.must_forget) = (wanted, true);
+        }
+        Ok(())
+    }
+
+    fn take_memory(&mut self) -> Result<Memory, Error> {
+        let built_for @ (algorithm, megabytes) =
+            (self.options.in_effect().algorithm(), self.options.hash_megabytes());
+
+        let must_forget = std::mem::take(&mut self.must_forget);
+        // Memory of the wrong kind is freed here, before its replacement is taken.
+        let searcher = match self.memory.take().filter(|memory| memory.built_for == built_for) {
+            Some(mut memory) => {
+                if must_forget {
+                    memory.searcher.clear();
+                }
+                memory.searcher
+            }
+            None => Searcher::new(algorithm, megabytes.saturating_mul(1 << 20)).map_err(|cause| {
+                Error::Resources(format!("cannot allocate a hash of {megabytes} MB: {cause}"))
+            })?,
+        };
+        Ok(Memory { searcher, built_for })
+    }
+}
+
+/// A rayon pool whose threads have room for a search.
+pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    pool.map_err(|cause| Error::Resources(format!("cannot start {threads} threads: {cause}")))
+}
+
+/// A search that has been started. Dropping it stops the search.
+#[must_use = "a search stops when it is dropped"]
+pub struct Search {
+    control: Arc<Control>,
+    events: Receiver<Event>,
+}
+
+impl Search {
+    /// Asks for the best move so far. [`Event::Done`] follows within a millisecond or so.
+    pub fn stop(&self) {
+        self.control.stop();
+    }
+
+    /// Tells a pondering search that the expected move was played, which starts its clock.
+    pub fn ponder_hit(&self) {
+        self.control.ponder_hit();
+    }
+
+    /// Waits for the next event. There is none after [`Event::Done`].
+    pub fn next_event(&self) -> Option<Event> {
+        self.events.recv().ok()
+    }
+
+    /// Waits for the search to end.
+    pub fn wait(self) -> Result<Report, Error> {
+        let done = self
+            .events
+            .iter()
+            .find_map(|event| if let Event::Done(report) = event { Some(report) } else { None });
+        done.ok_or_else(|| Error::Resources("the search has already given its result".to_owned()))
+    }
+
+    /// For front ends that wait on other channels too.
+    pub(crate) fn events(&self) -> &Receiver<Event> {
+        &self.events
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

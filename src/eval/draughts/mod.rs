@@ -1,0 +1,83 @@
+//! The evaluation of draughts: a small net, updated as pieces come and go.
+
+mod net;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::sync::Arc;
+
+use net::{Accumulator, Kernel};
+pub use net::{HEADS, HIDDEN, Head, Net, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale};
+
+use super::{Evaluated, Evaluator, Score, Weights};
+use crate::game::Outcome;
+use crate::game::draughts::{Draughts, Position, Rules};
+
+/// In hundredths: the mover's men, the other side's men, and their kings likewise.
+pub const MATERIAL: [i32; PLANES] = [100, -100, 300, -300];
+
+pub enum Judge {
+    Material,
+    /// One accumulator for each side to move, which holds the last such position that was judged.
+    /// A search goes on to a near relation of it, so few pieces differ.
+    Learned {
+        net: Arc<Net>,
+        kernel: Kernel,
+        accumulators: Box<[Accumulator; 2]>,
+    },
+}
+
+impl<R: Rules> Evaluated for Draughts<R> {
+    type Evaluator = Judge;
+    const DRIFT_PER_PLY: i32 = 10;
+
+    fn evaluator(&self, weights: &Weights) -> Judge {
+        let Weights::Draughts(net) = weights else { return Judge::Material };
+        let accumulators = Box::new([Accumulator::empty(net); 2]);
+        Judge::Learned { net: Arc::clone(net), kernel: Kernel::best(), accumulators }
+    }
+}
+
+impl<R: Rules> Evaluator<Draughts<R>> for Judge {
+    #[inline(always)]
+    fn evaluate(&mut self, game: &Draughts<R>) -> Score {
+        let position = &game.position;
+        Score::estimate(match self {
+            Self::Learned { net, kernel, accumulators } => {
+                kernel.evaluate(net, &mut accumulators[position.turn.index()], position)
+            }
+            Self::Material if R::WIPED_OUT == Outcome::Win => -material(position),
+            Self::Material => material(position),
+        })
+    }
+}
+
+fn material(position: &Position) -> i32 {
+    Planes::of(position).0.iter().zip(MATERIAL).map(|(set, worth)| set.count_ones() as i32 * worth).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::eval::WeightsSource;
+    use crate::game::{AnyGame, Game, Notation};
+
+    #[test]
+    fn every_kernel_agrees_with_a_plain_evaluation_from_scratch() {
+        let (mut rng, start) = (SmallRng::seed_from_u64(1), AnyGame::start("international").unwrap());
+        let Ok(Weights::Draughts(net)) = WeightsSource::BuiltIn.weights_for(&start) else { panic!("no net") };
+        for kernel in Kernel::available() {
+            let mut accumulators = [Accumulator::empty(&net); 2];
+            for _ in 0..60 {
+                let next = |game: &AnyGame| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));
+                for game in std::iter::successors(Some(start), next).take(200) {
+                    let position = game.draughts().unwrap();
+                    let fast = kernel.evaluate(&net, &mut accumulators[position.turn.index()], &position);
+                    assert_eq!(fast, net.evaluate_from_scratch(&position), "{}", game.position_text());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The net in AVX2 and in AVX-512. Its plain twin is in `net.rs`.
+
+use std::arch::x86_64::*;
+use std::is_x86_feature_detected as has;
+
+use bytemuck::{cast, cast_ref};
+
+use super::net::{Accumulator, HIDDEN, Net, PRODUCTS, Planes, WIDTH, head_for, scale};
+use crate::game::draughts::Position;
+
+/// `mulhrs` rounds off 15 bits of a product, so one factor is first shifted up by this.
+const PRESHIFT: u32 = 15 - scale::PRODUCT_SHIFT;
+
+/// Proof that the processor has AVX2, and perhaps AVX-512.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    is_wide: bool,
+}
+
+impl Kernel {
+    pub fn available() -> impl Iterator<Item = Self> {
+        let narrow = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
+        let wide = narrow && has!("avx512f") && has!("avx512bw") && has!("avx512vnni");
+        [narrow.then_some(Self { is_wide: false }), wide.then_some(Self { is_wide: true })]
+            .into_iter()
+            .flatten()
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn evaluate(self, net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+        // SAFETY: only `available` makes a kernel, and it has looked for the features. The compiler
+        // does not find the byte dot products by itself.
+        unsafe {
+            if self.is_wide { avx512(net, accumulator, position) } else { avx2(net, accumulator, position) }
+        }
+    }
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni,bmi1,bmi2,popcnt")]
+fn avx512(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    const VECTORS: usize = WIDTH / 32;
+    let mut sums: [__m512i; VECTORS] = cast(accumulator.sums);
+    accumulator.changes(net, position, |row, sign| {
+        for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [__m512i; VECTORS]>(row)) {
+            *sum = _mm512_add_epi16(*sum, _mm512_mullo_epi16(weights, _mm512_set1_epi16(sign)));
+        }
+    });
+    accumulator.sums = cast(sums);
+
+    let zero = _mm512_setzero_si512();
+    let clipped =
+        |at: usize| _mm512_min_epi16(_mm512_max_epi16(sums[at], zero), _mm512_set1_epi16(scale::SUM));
+    let mut products = [_mm256_setzero_si256(); VECTORS / 2];
+    for (at, product) in products.iter_mut().enumerate() {
+        let raised = _mm512_slli_epi16::<PRESHIFT>(clipped(at));
+        *product = _mm512_cvtepi16_epi8(_mm512_mulhrs_epi16(raised, clipped(at + VECTORS / 2)));
+    }
+
+    let planes = Planes::of(position);
+    let head = &net.heads[head_for(planes)];
+    // Several running totals, so that no dot product waits for the one before.
+    let mut totals = [zero; 8];
+    for (fours, weights) in fours(&products).as_chunks::<8>().0.iter().zip(head.hidden.as_chunks::<8>().0) {
+        for at in 0..8 {
+            totals[at] = _mm512_dpbusd_epi32(totals[at], _mm512_set1_epi32(fours[at]), cast(weights[at]));
+        }
+    }
+    let units = totals.into_iter().fold(cast(head.hidden_bias), |sum, total| _mm512_add_epi32(sum, total));
+    let active = _mm512_srai_epi32::<{ scale::HIDDEN_SHIFT }>(_mm512_max_epi32(units, zero));
+    net.hundredths(head, planes, _mm512_reduce_add_epi32(_mm512_mullo_epi32(active, cast(head.output))))
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn avx2(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    const VECTORS: usize = WIDTH / 16;
+    const IN_ORDER: i32 = 0b11_01_10_00;
+    let mut sums: [__m256i; VECTORS] = cast(accumulator.sums);
+    accumulator.changes(net, position, |row, sign| {
+        for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [__m256i; VECTORS]>(row)) {
+            *sum = _mm256_add_epi16(*sum, _mm256_sign_epi16(weights, _mm256_set1_epi16(sign)));
+        }
+    });
+    accumulator.sums = cast(sums);
+
+    let zero = _mm256_setzero_si256();
+    let clipped =
+        |at: usize| _mm256_min_epi16(_mm256_max_epi16(sums[at], zero), _mm256_set1_epi16(scale::SUM));
+    let product = |at| {
+        _mm256_mulhrs_epi16(_mm256_slli_epi16::<{ PRESHIFT as i32 }>(clipped(at)), clipped(at + VECTORS / 2))
+    };
+    let mut products = [zero; VECTORS / 4];
+    for (at, bytes) in products.iter_mut().enumerate() {
+        *bytes =
+            _mm256_permute4x64_epi64::<IN_ORDER>(_mm256_packus_epi16(product(2 * at), product(2 * at + 1)));
+    }
+
+    let planes = Planes::of(position);
+    let head = &net.heads[head_for(planes)];
+    let mut units: [__m256i; HIDDEN / 8] = cast(head.hidden_bias);
+    for (&four, &weights) in fours(&products).iter().zip(&head.hidden) {
+        for (unit, weights) in units.iter_mut().zip(cast::<_, [__m256i; HIDDEN / 8]>(weights)) {
+            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
+            *unit = _mm256_add_epi32(*unit, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        }
+    }
+    let mut total = zero;
+    for (unit, weights) in units.into_iter().zip(cast::<_, [__m256i; HIDDEN / 8]>(head.output)) {
+        let active = _mm256_srai_epi32::<{ scale::HIDDEN_SHIFT as i32 }>(_mm256_max_epi32(unit, zero));
+        total = _mm256_add_epi32(total, _mm256_mullo_epi32(active, weights));
+    }
+    net.hundredths(head, planes, cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add))
+}
+
+/// The products, four to a word. Kept in memory, each word is broadcast by a load and not a shuffle.
+#[inline(always)]
+fn fours(products: &[__m256i; PRODUCTS / 32]) -> &[i32; PRODUCTS / 4] {
+    cast_ref(std::hint::black_box(products))
+}

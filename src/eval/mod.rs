@@ -1,0 +1,29 @@
+//! Judging a position without searching it.
+
+pub mod draughts;
+pub mod konane;
+mod score;
+mod weights;
+
+pub use score::Score;
+pub use weights::{Weights, WeightsSource};
+
+use crate::game::Game;
+
+/// Judges the positions of one game. Each search thread has its own, so it may keep state.
+pub trait Evaluator<G>: Send {
+    /// The worth of a calm position to the side to move.
+    fn evaluate(&mut self, position: &G) -> Score;
+}
+
+/// A game that has an evaluator.
+pub trait Evaluated: Game {
+    type Evaluator: Evaluator<Self>;
+
+    /// How far a score is expected to drift for each further ply of search, in hundredths of a man.
+    const DRIFT_PER_PLY: i32;
+
+    /// An evaluator for this position and all that follow from it. With another game's weights, it
+    /// goes by material.
+    fn evaluator(&self, weights: &Weights) -> Self::Evaluator;
+}

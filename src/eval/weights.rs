@@ -1,0 +1,118 @@
+//! What an evaluator has learned, and the files that hold it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{draughts, konane};
+use crate::container::{Fields, Format};
+use crate::game::{AnyGame, Notation, excerpt};
+
+const FORMAT: Format = Format { magic: *b"DMRWEIGH", version: 1, name: "a file of Damier's weights" };
+const LARGEST_FILE: u64 = 16 << 20;
+/// One net serves every size of Kōnane, and its file has this for its game.
+const KONANE: &str = "konane";
+
+/// `weights/README.md` has the commands that make them.
+const EMBEDDED: [(&str, &[u8]); 7] = [
+    ("international", include_bytes!("../../weights/international.weights")),
+    ("house", include_bytes!("../../weights/house.weights")),
+    ("killer", include_bytes!("../../weights/killer.weights")),
+    ("breakthrough", include_bytes!("../../weights/breakthrough.weights")),
+    ("antidraughts", include_bytes!("../../weights/antidraughts.weights")),
+    ("frisian", include_bytes!("../../weights/frisian.weights")),
+    (KONANE, include_bytes!("../../weights/konane.weights")),
+];
+
+#[derive(Clone, Default)]
+pub enum Weights {
+    /// Nothing learned: the count of pieces in draughts, and of movable stones in Kōnane.
+    #[default]
+    Material,
+    /// A net for one game of draughts, which any other can borrow.
+    Draughts(Arc<draughts::Net>),
+    Konane(Arc<konane::Net>),
+}
+
+impl Weights {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let (game, _) = FORMAT.header(bytes)?;
+        let fields = &mut Fields(FORMAT.unwrap(&game, bytes)?);
+        Ok(match game.as_str() {
+            KONANE => Self::Konane(Arc::new(konane::Net::read(fields)?)),
+            _ => Self::Draughts(Arc::new(draughts::Net::read(fields)?)),
+        })
+    }
+
+    pub fn to_bytes(&self, game: &AnyGame) -> Vec<u8> {
+        match self {
+            Self::Material => Vec::new(),
+            Self::Draughts(net) => FORMAT.wrap(&game.game_name(), &net.to_bytes()),
+            Self::Konane(net) => FORMAT.wrap(KONANE, &net.to_bytes()),
+        }
+    }
+
+    /// The lead, in hundredths of a man, that multiplies the odds of winning by e.
+    pub fn hundredths_per_logit(&self) -> f32 {
+        match self {
+            Self::Draughts(net) => net.hundredths_per_logit.into(),
+            Self::Konane(_) | Self::Material => konane::HUNDREDTHS_PER_LOGIT,
+        }
+    }
+}
+
+/// Where an engine gets its weights.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum WeightsSource {
+    #[default]
+    BuiltIn,
+    Material,
+    /// The file is read when it is chosen, so that a fault shows then and not in the middle of a game.
+    File {
+        path: String,
+        bytes: Arc<[u8]>,
+    },
+}
+
+impl WeightsSource {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn => "built-in",
+            Self::Material => "material",
+            Self::File { path, .. } => path,
+        }
+    }
+
+    pub fn weights_for(&self, game: &AnyGame) -> Result<Weights, String> {
+        let is_draughts = game.draughts().is_some();
+        let name = if is_draughts { game.game_name() } else { KONANE.to_owned() };
+        let bytes = match self {
+            Self::File { bytes, .. } => Some(&bytes[..]),
+            Self::BuiltIn => EMBEDDED.iter().find(|(game, _)| *game == name).map(|&(_, bytes)| bytes),
+            Self::Material => None,
+        };
+        match bytes.map_or(Ok(Weights::Material), Weights::parse)? {
+            Weights::Draughts(_) if !is_draughts => Err("draughts"),
+            Weights::Konane(_) if is_draughts => Err("Kōnane"),
+            weights => Ok(weights),
+        }
+        .map_err(|family| format!("the weights {} are for {family}, not for {name}", self.name()))
+    }
+}
+
+impl std::str::FromStr for WeightsSource {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let from_file = |path: &Path| -> Result<Self, String> {
+            let bytes = crate::files::read_whole(path, LARGEST_FILE)?;
+            Weights::parse(&bytes)?;
+            Ok(Self::File { path: name.to_owned(), bytes: bytes.into() })
+        };
+        match name.trim() {
+            "" | "<empty>" | "built-in" => Ok(Self::BuiltIn),
+            "material" => Ok(Self::Material),
+            path => from_file(Path::new(path))
+                .map_err(|cause| format!("cannot use the weights '{}': {cause}", excerpt(path))),
+        }
+    }
+}

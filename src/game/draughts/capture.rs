@@ -1,0 +1,216 @@
+//! Captures of any length, found by following each piece from jump to jump.
+
+use super::board::{ALL_SQUARES, Bitboard, Direction, Square, bits, each_direction, squares};
+use super::jumps::{Jumps, behind};
+use super::position::{Position, WHITE};
+use super::rules::Rules;
+use crate::cpu::call_tuned;
+use crate::game::Move;
+
+/// Two diagonal paths can make the same move only if they take at least this many pieces.
+const SHORTEST_WITH_TWO_PATHS: u32 = 3;
+
+// Where captures go by worth, n kings lie between 2n − 1 men and 2n, and a king's capture breaks a tie.
+const MAN_WORTH: u32 = 128;
+const KING_WORTH: u32 = 2 * MAN_WORTH - 2;
+const MADE_BY_KING: u32 = 1;
+
+impl Position {
+    /// Appends the captures that take the most, and says whether there was one.
+    #[inline(always)]
+    pub fn generate_longest_captures<R: Rules>(&self, moves: &mut Vec<Move>) -> bool {
+        let jumps = Jumps::<R>::of(self);
+        let men = self.own_men() & jumps.all_take_offs();
+        if jumps.king_can_capture(self)
+            || men != 0 && (jumps.has_double(men) || R::CAPTURES_BY_WORTH && self.kings != 0)
+        {
+            self.follow_captures::<R, false>(moves);
+            return true;
+        }
+        jumps.generate_singles(men, moves);
+        men != 0
+    }
+
+    /// Appends the longest captures or, with `EVERY_STOP`, every capture and every part of one.
+    #[inline(always)]
+    pub fn follow_captures<R: Rules, const EVERY_STOP: bool>(&self, moves: &mut Vec<Move>) {
+        call_tuned!(Walk::<R, EVERY_STOP>::run, moves, (self.own, self.enemy), self.kings);
+    }
+}
+
+/// The state of a search for captures. Taken pieces stay on the board, as the rules have it.
+struct Walk<'a, R, const EVERY_STOP: bool> {
+    moves: &'a mut Vec<Move>,
+    first: usize,
+    longest: u32,
+    /// The board without the moving piece, and the jumps open on it.
+    occupied: Bitboard,
+    jumps: Jumps<R>,
+    kings: Bitboard,
+}
+
+/// The moving piece's own square and the pieces that it has taken so far.
+#[derive(Clone, Copy)]
+struct Trail {
+    squares: Bitboard,
+    /// Their number, or their worth where that decides.
+    taken: u32,
+}
+
+impl<'a, R: Rules, const EVERY_STOP: bool> Walk<'a, R, EVERY_STOP> {
+    #[inline(always)]
+    fn run(moves: &'a mut Vec<Move>, (own, enemy): (Bitboard, Bitboard), kings: Bitboard) {
+        // Captures go both ways, so the colour makes no difference.
+        let position = &Position { own, enemy, kings, turn: WHITE };
+        let mut walk = Self::new(position, moves);
+        for man in bits(position.own_men() & walk.jumps.all_take_offs()) {
+            walk.start_man(position, man);
+        }
+        for king in squares(position.own_kings()) {
+            walk.start_king(position, king);
+        }
+        walk.finish();
+    }
+
+    #[inline(always)]
+    fn new(position: &Position, moves: &'a mut Vec<Move>) -> Self {
+        Self {
+            first: moves.len(),
+            moves,
+            longest: 0,
+            occupied: position.occupied(),
+            jumps: Jumps::of(position),
+            kings: position.kings,
+        }
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, position: &Position, piece: Bitboard) -> Trail {
+        self.occupied = position.occupied() ^ piece;
+        self.jumps.renew(position.enemy, ALL_SQUARES & !self.occupied);
+        Trail {
+            squares: piece,
+            taken: if R::CAPTURES_BY_WORTH && piece & self.kings != 0 { MADE_BY_KING } else { 0 },
+        }
+    }
+
+    #[inline(always)]
+    fn taking(&self, trail: Trail, victim: Bitboard) -> Trail {
+        let worth = if victim & self.kings == 0 { MAN_WORTH } else { KING_WORTH };
+        Trail {
+            squares: trail.squares | victim,
+            taken: trail.taken + if R::CAPTURES_BY_WORTH { worth } else { 1 },
+        }
+    }
+
+    #[inline(always)]
+    fn start_man(&mut self, position: &Position, man: Bitboard) {
+        let trail = self.lift(position, man);
+        self.man_jumps(man, trail);
+    }
+
+    #[inline(always)]
+    fn man_victims(&self, at: Bitboard, trail: Trail) -> Bitboard {
+        let mut victims = 0;
+        each_direction!(direction capturing in R => {
+            victims |= direction.step(at) & self.jumps.exposed(direction);
+        });
+        victims & !trail.squares
+    }
+
+    /// Follows the man's one way on in a loop, and recurses only where its way forks.
+    #[inline(always)]
+    fn man_jumps(&mut self, mut at: Bitboard, mut trail: Trail) {
+        let mut victims = self.man_victims(at, trail);
+        while victims != 0 {
+            let victim = victims & victims.wrapping_neg();
+            for other in bits(victims ^ victim) {
+                let branch = self.taking(trail, other);
+                call_tuned!(Self::man_jumps, &mut *self, behind(at, other), branch);
+            }
+            if EVERY_STOP && trail.taken > 0 {
+                self.record(trail, at);
+            }
+            (at, trail) = (behind(at, victim), self.taking(trail, victim));
+            victims = self.man_victims(at, trail);
+        }
+        self.record(trail, at);
+    }
+
+    #[inline(always)]
+    fn start_king(&mut self, position: &Position, king: Square) {
+        let trail = self.lift(position, king.bit());
+        each_direction!(direction capturing in R => {
+            self.king_approaches(king.slide(direction, self.occupied).blocker, direction, trail);
+        });
+    }
+
+    /// Jumps `piece`, the next one in the king's way, if that is allowed.
+    #[inline(always)]
+    fn king_approaches(&mut self, piece: Bitboard, direction: Direction, trail: Trail) {
+        if piece & self.jumps.exposed(direction) & !trail.squares != 0 {
+            // A copy of the code for each direction turns its shifts and comparisons into constants.
+            match direction {
+                Direction::UpLeft => call_tuned!(Self::king_jumps::<0>, self, piece, trail),
+                Direction::UpRight => call_tuned!(Self::king_jumps::<1>, self, piece, trail),
+                Direction::DownLeft => call_tuned!(Self::king_jumps::<2>, self, piece, trail),
+                Direction::DownRight => call_tuned!(Self::king_jumps::<3>, self, piece, trail),
+                _ if !R::CAPTURES_STRAIGHT => {}
+                Direction::Up => call_tuned!(Self::king_jumps::<4>, self, piece, trail),
+                Direction::Left => call_tuned!(Self::king_jumps::<5>, self, piece, trail),
+                Direction::Right => call_tuned!(Self::king_jumps::<6>, self, piece, trail),
+                Direction::Down => call_tuned!(Self::king_jumps::<7>, self, piece, trail),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn king_jumps<const DIRECTION: usize>(&mut self, victim: Bitboard, trail: Trail) {
+        let direction = Direction::ALL[DIRECTION];
+        let trail = self.taking(trail, victim);
+        let beyond = Square::first_of(victim).slide(direction, self.occupied);
+        self.king_approaches(beyond.blocker, direction, trail);
+        for landing in squares(beyond.reach) {
+            each_direction!(turn capturing in R => {
+                if turn != direction && turn != direction.opposite() {
+                    self.king_approaches(landing.slide(turn, self.occupied).blocker, turn, trail);
+                }
+            });
+        }
+        let stops_short = R::KING_STOPS_BEHIND_KING && victim & self.kings != 0;
+        self.record(trail, if stops_short { direction.step(victim) } else { beyond.reach });
+    }
+
+    #[inline(always)]
+    fn record(&mut self, trail: Trail, landings: Bitboard) {
+        if !EVERY_STOP {
+            if trail.taken < self.longest {
+                return;
+            }
+            self.moves.truncate(if trail.taken > self.longest { self.first } else { usize::MAX });
+        }
+        self.longest = self.longest.max(trail.taken);
+        for landing in bits(landings) {
+            self.moves.push(Move(trail.squares | landing));
+        }
+    }
+
+    #[inline(always)]
+    fn finish(self) {
+        if (self.longest >= SHORTEST_WITH_TWO_PATHS || R::CAPTURES_STRAIGHT)
+            && self.moves.len() > self.first + 1
+        {
+            drop_duplicates(self.moves, self.first);
+        }
+    }
+}
+
+fn drop_duplicates(moves: &mut Vec<Move>, first: usize) {
+    moves[first..].sort_unstable();
+    let mut kept = first;
+    for index in first + 1..moves.len() {
+        kept += usize::from(moves[index] != moves[kept]);
+        moves[kept] = moves[index];
+    }
+    moves.truncate(kept + 1);
+}

@@ -1,0 +1,113 @@
+//! Which jumps are open, for all the pieces at once. Most positions need nothing more than this.
+
+use std::marker::PhantomData;
+
+use super::board::{Bitboard, Direction, bits, each_direction, squares};
+use super::position::Position;
+use super::rules::Rules;
+use crate::game::Move;
+
+/// The first jumps open to the side to move.
+pub struct Jumps<R> {
+    /// By direction, the enemy pieces with an empty square behind them.
+    exposed: [Bitboard; 8],
+    rules: PhantomData<R>,
+}
+
+impl<R: Rules> Jumps<R> {
+    #[inline(always)]
+    pub fn new(enemy: Bitboard, empty: Bitboard) -> Self {
+        let mut jumps = Self { exposed: [0; 8], rules: PhantomData };
+        jumps.renew(enemy, empty);
+        jumps
+    }
+
+    #[inline(always)]
+    pub fn renew(&mut self, enemy: Bitboard, empty: Bitboard) {
+        each_direction!(direction capturing in R => {
+            self.exposed[direction as usize] = enemy & direction.back(empty);
+        });
+    }
+
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        Self::new(position.enemy, position.empty())
+    }
+
+    #[inline(always)]
+    pub fn exposed(&self, direction: Direction) -> Bitboard {
+        self.exposed[direction as usize]
+    }
+
+    /// The squares from which a man could jump in `direction`.
+    #[inline(always)]
+    pub fn take_offs(&self, direction: Direction) -> Bitboard {
+        direction.back(self.exposed(direction))
+    }
+
+    /// The squares from which a man could jump.
+    #[inline(always)]
+    pub fn all_take_offs(&self) -> Bitboard {
+        let mut all = 0;
+        each_direction!(direction capturing in R => {
+            all |= self.take_offs(direction);
+        });
+        all
+    }
+
+    /// Where men on the squares `from` land by a jump in `direction`.
+    #[inline(always)]
+    pub fn landings(&self, from: Bitboard, direction: Direction) -> Bitboard {
+        direction.step(direction.step(from & self.take_offs(direction)))
+    }
+
+    /// Whether one of `men` can jump twice. It cannot seem to jump straight back, because its own
+    /// square does not count as empty.
+    #[inline(always)]
+    pub fn has_double(&self, men: Bitboard) -> bool {
+        let mut landings = 0;
+        each_direction!(direction capturing in R => {
+            landings |= self.landings(men, direction);
+        });
+        landings & self.all_take_offs() != 0
+    }
+
+    #[inline(always)]
+    pub fn generate_singles(&self, men: Bitboard, moves: &mut Vec<Move>) {
+        for from in bits(men & self.all_take_offs()) {
+            // Gathering the directions first spares a badly predicted branch on each of them.
+            let mut victims = 0;
+            each_direction!(direction capturing in R => {
+                victims |= direction.step(from) & self.exposed(direction);
+            });
+            for victim in bits(victims) {
+                moves.push(Move(from | victim | behind(from, victim)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn king_can_capture(&self, position: &Position) -> bool {
+        let mut victims = 0;
+        for king in squares(position.own_kings()) {
+            each_direction!(direction capturing in R => {
+                victims |= king.slide(direction, position.occupied()).blocker & self.exposed(direction);
+            });
+        }
+        victims != 0
+    }
+}
+
+/// The square where a man on `from` lands when it jumps `victim`.
+#[inline(always)]
+pub fn behind(from: Bitboard, victim: Bitboard) -> Bitboard {
+    victim.rotate_left(victim.trailing_zeros().wrapping_sub(from.trailing_zeros()))
+}
+
+impl Position {
+    #[inline(always)]
+    pub fn has_capture<R: Rules>(&self) -> bool {
+        let jumps = Jumps::<R>::of(self);
+        self.own_men() & jumps.all_take_offs() != 0 || jumps.king_can_capture(self)
+    }
+}

@@ -1,0 +1,268 @@
+//! Draughts on the 10×10 board.
+
+pub mod board;
+mod capture;
+mod count;
+mod diagram;
+mod draws;
+mod fen;
+mod jumps;
+mod king_runs;
+mod move_text;
+mod path;
+mod picture;
+mod position;
+mod quiet;
+mod rules;
+
+use std::marker::PhantomData;
+
+use board::Bitboard;
+use draws::Draws;
+pub use king_runs::{KingRuns, Run};
+pub use position::{Position, WHITE};
+pub use quiet::king_reach;
+pub use rules::{Antidraughts, Breakthrough, Frisian, House, International, Killer, Kings, Rules};
+
+use super::hash::mix;
+use super::picture::Pictured;
+use super::{
+    AnyGame, DrawCounter, Error, Game, Move, MoveKey, Notation, Outcome, Player, Tension,
+    count_two_plies_in_turn,
+};
+
+/// A position under the rule set `R`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Draughts<R> {
+    pub position: Position,
+    /// Always none, unless the rules limit them.
+    pub runs: KingRuns,
+    plies_towards_draw: u8,
+    rules: PhantomData<R>,
+}
+
+impl<R: Rules> Draughts<R> {
+    #[inline(always)]
+    pub fn new(position: Position) -> Self {
+        Self { position, runs: KingRuns::default(), plies_towards_draw: 0, rules: PhantomData }
+    }
+
+    /// The mover's kings that may make a move that takes nothing.
+    #[inline(always)]
+    pub fn free_kings(&self) -> Bitboard {
+        self.position.own_kings() & !if R::KINGS == Kings::Limited { self.runs.own.spent_king() } else { 0 }
+    }
+
+    /// Whether a king has ended the game.
+    #[inline(always)]
+    pub fn is_won_by_crowning(&self) -> bool {
+        R::KINGS == Kings::Winning && self.position.kings != 0
+    }
+
+    #[inline(always)]
+    fn has_capture(&self) -> bool {
+        !self.is_won_by_crowning() && self.position.has_capture::<R>()
+    }
+
+    #[inline(always)]
+    fn has_quiet_move(&self) -> bool {
+        !self.is_won_by_crowning() && self.position.has_quiet_move(self.free_kings())
+    }
+}
+
+/// As `with_game!`, for code that needs a game of draughts. It gives `None` for any other.
+macro_rules! with_draughts {
+    ($any:expr, $name:ident => $body:expr) => {
+        match $any.0 {
+            $crate::game::Variant::International($name) => Some($body),
+            $crate::game::Variant::House($name) => Some($body),
+            $crate::game::Variant::Killer($name) => Some($body),
+            $crate::game::Variant::Breakthrough($name) => Some($body),
+            $crate::game::Variant::Antidraughts($name) => Some($body),
+            $crate::game::Variant::Frisian($name) => Some($body),
+            _ => None,
+        }
+    };
+}
+pub(crate) use with_draughts;
+
+impl AnyGame {
+    /// The pieces, if this is a game of draughts.
+    pub(crate) fn draughts(&self) -> Option<Position> {
+        with_draughts!(self, game => game.position)
+    }
+
+    /// What comes of crowning a man, if this is a game of draughts.
+    pub(crate) fn kings(&self) -> Option<Kings> {
+        fn of<R: Rules>(_: Draughts<R>) -> Kings {
+            R::KINGS
+        }
+        with_draughts!(self, game => of(game))
+    }
+}
+
+impl<R: Rules> Game for Draughts<R> {
+    #[inline(always)]
+    fn turn(&self) -> Player {
+        self.position.turn
+    }
+
+    #[inline(always)]
+    fn generate(&self, moves: &mut Vec<Move>) {
+        if self.is_won_by_crowning() {
+            return;
+        }
+        if R::CAPTURE_IS_FREE {
+            if self.has_capture() {
+                self.position.follow_captures::<R, true>(moves);
+            }
+        } else if self.position.generate_longest_captures::<R>(moves) {
+            return;
+        }
+        self.position.generate_quiet(self.free_kings(), moves);
+    }
+
+    #[inline(always)]
+    fn play(&self, mv: Move) -> Self {
+        let next = self.position.play(mv);
+        let restarts = self.position.restarts_count::<R>(mv, &next);
+        let plies_towards_draw = if restarts { 0 } else { self.plies_towards_draw + 1 };
+        let runs = if R::KINGS == Kings::Limited {
+            self.runs.after(&self.position, mv, &next)
+        } else {
+            KingRuns::default()
+        };
+        Self { plies_towards_draw: plies_towards_draw.min(DrawCounter::MOST_PLIES), runs, ..Self::new(next) }
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let Position { own, enemy, kings, turn } = self.position;
+        // The top bit of a bitboard is unused, so it can carry the turn.
+        let hash = mix(mix(mix(0, kings | (turn as u64) << 63), own), enemy);
+        if R::KINGS == Kings::Limited { mix(hash, self.runs.bits()) } else { hash }
+    }
+
+    #[inline(always)]
+    fn move_key(&self, mv: Move) -> MoveKey {
+        // The top bits of this product are different for any two quiet moves of men.
+        const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+        MoveKey::new((mv.0.wrapping_mul(SCATTER) >> (64 - MoveKey::COUNT.ilog2())) as usize)
+    }
+
+    #[inline(always)]
+    fn outcome_without_moves(&self) -> Outcome {
+        match self.position.own {
+            own if self.is_won_by_crowning() && self.position.kings & !own == 0 => Outcome::Win,
+            0 => R::WIPED_OUT,
+            _ => R::BLOCKED,
+        }
+    }
+
+    fn reason_without_moves(&self) -> &'static str {
+        if self.is_won_by_crowning() { "crowning" } else { "no moves" }
+    }
+
+    #[inline(always)]
+    fn draw_counter(&self) -> Option<DrawCounter> {
+        let limit = self.position.draw_limit::<R>();
+        (R::DRAWS != Draws::Never).then_some(DrawCounter { plies: self.plies_towards_draw, limit })
+    }
+
+    #[inline(always)]
+    fn repetition_draws(&self) -> bool {
+        matches!(R::DRAWS, Draws::Fmjd | Draws::Repetition)
+    }
+
+    #[inline(always)]
+    fn with_fresh_counter(&self) -> Self {
+        Self { plies_towards_draw: 0, ..*self }
+    }
+
+    #[inline(always)]
+    fn tension(&self) -> Tension {
+        match (self.has_capture(), R::CAPTURE_IS_FREE) {
+            (false, _) => Tension::Calm,
+            (true, true) if self.has_quiet_move() => Tension::MayCapture,
+            (true, _) => Tension::MustCapture,
+        }
+    }
+
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        self.position.passed().has_capture::<R>()
+    }
+
+    #[inline(always)]
+    fn generate_captures(&self, moves: &mut Vec<Move>) {
+        if R::CAPTURE_IS_FREE && !self.has_quiet_move() {
+            // With nothing to fall back on, leaving out a shorter capture could fake a loss.
+            self.position.follow_captures::<R, true>(moves);
+        } else if !self.is_won_by_crowning() {
+            self.position.generate_longest_captures::<R>(moves);
+        }
+    }
+
+    #[inline(always)]
+    fn count_two_plies(positions: &[Self], scratch: &mut Vec<Move>) -> u64 {
+        let Some(any) = positions.first().filter(|_| R::HAS_USUAL_MOVES) else {
+            return count_two_plies_in_turn(positions, scratch);
+        };
+        let (mut batch, first) = (count::Batch::new(any.turn().opponent()), scratch.len());
+        for game in positions {
+            game.generate(scratch);
+            batch.add_children(&game.position, scratch, first);
+            scratch.truncate(first);
+        }
+        batch.total(scratch)
+    }
+
+    #[inline(always)]
+    fn has_moves(&self) -> bool {
+        self.has_quiet_move() || self.has_capture()
+    }
+}
+
+impl<R: Rules> Notation for Draughts<R> {
+    fn start(name: &str) -> Result<Self, Error> {
+        if name == R::NAME {
+            Ok(Self::new(Position::START))
+        } else {
+            Err(Error::Game(format!("not {}", R::NAME)))
+        }
+    }
+
+    fn game_name(&self) -> String {
+        R::NAME.to_owned()
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Self, Error> {
+        let (position, plies, runs) = fen::parse(text).map_err(Error::Position)?;
+        let runs = if R::KINGS == Kings::Limited { runs } else { KingRuns::default() };
+        Ok(Self { plies_towards_draw: plies.min(DrawCounter::MOST_PLIES), runs, ..Self::new(position) })
+    }
+
+    fn position_text(&self) -> String {
+        self.position.fen() + &fen::runs_field(self.runs, self.turn())
+    }
+
+    fn move_text(&self, mv: Move) -> String {
+        move_text::write(self, mv)
+    }
+
+    fn matching_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
+        move_text::matching(self, text)
+    }
+
+    fn diagram(&self) -> String {
+        diagram::draw(&self.picture())
+    }
+
+    fn player_name(&self, player: Player) -> &'static str {
+        colour_name(player)
+    }
+}
+
+fn colour_name(player: Player) -> &'static str {
+    if player == WHITE { "White" } else { "Black" }
+}

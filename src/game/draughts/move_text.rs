@@ -1,0 +1,116 @@
+//! Moves as text: `32-28`, `28x19`, a capture's path, and Hub's list of taken squares.
+
+use super::board::{Bitboard, Square, squares};
+use super::fen::parse_square;
+use super::position::{MoveParts, Position};
+use super::{Draughts, Rules, colour_name};
+use crate::game::notation::{illegal_move, is_dash, list_moves};
+use crate::game::{Error, Game, Move, Tension, excerpt};
+
+pub fn write<R: Rules>(game: &Draughts<R>, mv: Move) -> String {
+    let position = &game.position;
+    let parts = position.parts(mv);
+    if parts.taken == 0 {
+        return format!("{}-{}", parts.from, parts.to);
+    }
+    let is_rival = |other: MoveParts| (other.from, other.to) == (parts.from, parts.to) && other.taken != 0;
+    let is_ambiguous =
+        game.legal_moves().into_iter().any(|other| other != mv && is_rival(position.parts(other)));
+    let path = is_ambiguous.then(|| position.capture_path::<R>(parts, &[])).flatten();
+    join_with_x(path.unwrap_or_else(|| vec![parts.from, parts.to]))
+}
+
+impl Position {
+    /// A move with its start, its end and every square that it takes from.
+    pub fn move_with_taken_squares(&self, mv: Move) -> String {
+        match self.parts(mv) {
+            MoveParts { from, to, taken: 0 } => format!("{from}-{to}"),
+            MoveParts { from, to, taken } => join_with_x([from, to].into_iter().chain(squares(taken))),
+        }
+    }
+}
+
+fn join_with_x(path: impl IntoIterator<Item = Square>) -> String {
+    path.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join("x")
+}
+
+pub fn matching<R: Rules>(game: &Draughts<R>, text: &str) -> Result<Vec<Move>, Error> {
+    let position = &game.position;
+    let written = Written::parse(text, position).map_err(Error::Move)?;
+    let mut moves = game.legal_moves();
+    moves.retain(|&mv| written.describes::<R>(position, position.parts(mv)));
+    // People mix up `-` and `x`, and leave out stops. What they wrote decides only between rivals.
+    let taken = |mv: Move| position.parts(mv).taken.count_ones() as usize;
+    prefer(&mut moves, |mv| (taken(mv) > 0) == written.is_capture);
+    prefer(&mut moves, |mv| taken(mv) == written.via.len() + 1);
+    if moves.is_empty() { Err(illegal_move(game, text, &why_illegal(game, &written))) } else { Ok(moves) }
+}
+
+fn prefer(moves: &mut Vec<Move>, is_preferred: impl Fn(Move) -> bool) {
+    if moves.iter().any(|&mv| is_preferred(mv)) {
+        moves.retain(|&mv| is_preferred(mv));
+    }
+}
+
+fn why_illegal<R: Rules>(game: &Draughts<R>, written: &Written) -> String {
+    let (position, from) = (&game.position, written.from);
+    let side = colour_name(position.turn);
+    let mut moves = game.legal_moves();
+    if position.own & from.bit() == 0 {
+        return format!("{side} is to move, and has no piece on {from}");
+    }
+    if game.tension() == Tension::MustCapture {
+        return format!("{side} must capture, with {}", list_moves(game, &moves));
+    }
+    if position.own_kings() & !game.free_kings() & from.bit() != 0 {
+        return format!("the king on {from} has moved three times in a row, so another piece must move");
+    }
+    moves.retain(|&mv| position.parts(mv).from == from);
+    if moves.is_empty() {
+        format!("the piece on {from} cannot move")
+    } else {
+        format!("the piece on {from} can play {}", list_moves(game, &moves))
+    }
+}
+
+/// What a text says about a move.
+struct Written {
+    from: Square,
+    to: Square,
+    via: Vec<Square>,
+    /// Empty unless the text lists the taken squares.
+    taken: Bitboard,
+    is_capture: bool,
+}
+
+impl Written {
+    fn parse(text: &str, position: &Position) -> Result<Self, String> {
+        let is_cross = |c: char| matches!(c, 'x' | 'X' | '×' | ':');
+        let mut numbers: Vec<&str> = text.split(|c| is_cross(c) || is_dash(c)).map(str::trim).collect();
+        let are_digits = numbers.iter().all(|n| !n.is_empty() && n.bytes().all(|byte| byte.is_ascii_digit()));
+        if let &[joined] = numbers.as_slice()
+            && are_digits
+            && joined.len() == 4
+        {
+            numbers = vec![&joined[..2], &joined[2..]];
+        }
+        if !are_digits || numbers.len() < 2 {
+            return Err(format!("'{}' is not a move: write 32-28, or 28x19 for a capture", excerpt(text)));
+        }
+        let named: Vec<Square> = numbers.into_iter().map(parse_square).collect::<Result<_, _>>()?;
+        let (from, last, is_capture) = (named[0], named.len() - 1, text.contains(is_cross));
+        // A path ends on an empty square, and a list of taken squares on an enemy piece.
+        Ok(if last > 1 && named[last].bit() & position.enemy != 0 {
+            let taken = named[2..].iter().fold(0, |set, square| set | square.bit());
+            Self { from, to: named[1], via: Vec::new(), taken, is_capture }
+        } else {
+            Self { from, to: named[last], via: named[1..last].to_vec(), taken: 0, is_capture }
+        })
+    }
+
+    fn describes<R: Rules>(&self, position: &Position, parts: MoveParts) -> bool {
+        (self.from, self.to) == (parts.from, parts.to)
+            && (self.taken == 0 || self.taken == parts.taken)
+            && (self.via.is_empty() || position.capture_path::<R>(parts, &self.via).is_some())
+    }
+}

@@ -1,0 +1,263 @@
+//! Kōnane's game names, positions and moves as text.
+
+use super::jumps::Ends;
+use super::layout::{Cell, Cells, Size};
+use super::{BLACK, Konane, WHITE};
+use crate::game::notation::{bare_position, illegal_move, is_dash, list_moves, means_start};
+use crate::game::{Error, Game, Move, Notation, Player, excerpt};
+
+const EXAMPLE: &str = "bwbw/wbwb/bwbw/wbwb b";
+
+/// The name of the game whose board the position `text` fills, or `None` if it says `start`.
+pub fn game_name_of(text: &str) -> Result<Option<String>, Error> {
+    Ok(Grid::parse(text).map_err(Error::Position)?.map(|grid| game_name(grid.size)))
+}
+
+fn game_name(size: Size) -> String {
+    if size == Size::USUAL {
+        "konane".to_owned()
+    } else {
+        format!("konane-{}x{}", size.width(), size.height())
+    }
+}
+
+fn size_named(name: &str) -> Option<Size> {
+    if name == "konane" {
+        return Some(Size::USUAL);
+    }
+    let (width, height) = name.strip_prefix("konane-")?.split_once('x')?;
+    Size::new(width.parse().ok()?, height.parse().ok()?).ok()
+}
+
+pub(super) fn cell_name(cell: Cell, size: Size) -> String {
+    format!("{}{}", file_letter(cell.column), size.height() - cell.row)
+}
+
+fn file_letter(column: u32) -> char {
+    char::from(b'a' + column as u8)
+}
+
+fn stone_letter(cell: Cell) -> char {
+    ['b', 'w'][cell.colour()]
+}
+
+/// A checked position of any size.
+struct Grid {
+    size: Size,
+    rows: Vec<Vec<Option<char>>>,
+    turn: Player,
+}
+
+impl Grid {
+    fn parse(text: &str) -> Result<Option<Self>, String> {
+        let text = bare_position(text).to_ascii_lowercase();
+        if means_start(&text) {
+            return Ok(None);
+        }
+        if text.contains(':') {
+            return Err(format!("'{}' looks like draughts, but the game is Kōnane", excerpt(&text)));
+        }
+        let (board, turn) = match text.rsplit_once(char::is_whitespace) {
+            Some((board, "b")) => (board, BLACK),
+            Some((board, "w")) => (board, WHITE),
+            _ => return Err(format!("a position ends with a space and the side to move, b or w: {EXAMPLE}")),
+        };
+        let rows: Vec<_> = board.split('/').map(parse_row).collect::<Result<_, _>>()?;
+        let width = rows[0].len();
+        if let Some((index, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
+            return Err(format!(
+                "row {} from the top has {} cells, but the first has {width}",
+                index + 1,
+                row.len()
+            ));
+        }
+        let grid = Self { size: Size::new(width, rows.len())?, rows, turn };
+        grid.check_colours()?;
+        grid.check_opening()?;
+        Ok(Some(grid))
+    }
+
+    fn stone(&self, cell: Cell) -> Option<char> {
+        self.rows[cell.row as usize][cell.column as usize]
+    }
+
+    fn check_colours(&self) -> Result<(), String> {
+        match self
+            .size
+            .cells()
+            .find(|&cell| self.stone(cell).is_some_and(|stone| stone != stone_letter(cell)))
+        {
+            Some(cell) => Err(format!(
+                "the stone on {} has the wrong colour: colours alternate, from black at the top left",
+                cell_name(cell, self.size)
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn check_opening(&self) -> Result<(), String> {
+        let holes: Vec<Cell> = self.size.cells().filter(|&cell| self.stone(cell).is_none()).collect();
+        match holes.as_slice() {
+            [] if self.turn == WHITE => Err("on a full board Black is to move".to_owned()),
+            [hole] if self.turn == BLACK || hole.colour() != BLACK.index() => {
+                Err("with one empty cell, it is a black stone that has gone, and White is to move".to_owned())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn parse_row(text: &str) -> Result<Vec<Option<char>>, String> {
+    const LONGER_THAN_ANY_ROW: usize = 99;
+    let mut cells = Vec::new();
+    let mut rest = text.trim();
+    while let Some(letter) = rest.chars().next() {
+        let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
+        match (letter, rest[..digits].parse::<usize>()) {
+            ('b' | 'w', _) => cells.push(Some(letter)),
+            (_, Ok(count @ 1..=LONGER_THAN_ANY_ROW)) => cells.resize(cells.len() + count, None),
+            _ if digits > 0 => {
+                return Err(format!("{} is no count of empty cells (1 to 20)", excerpt(&rest[..digits])));
+            }
+            _ => return Err(format!("a row holds b, w and counts of empty cells, not '{}'", excerpt(rest))),
+        }
+        if cells.len() > LONGER_THAN_ANY_ROW {
+            return Err("a row is too long (a side is 2 to 20 cells)".to_owned());
+        }
+        rest = rest[digits.max(1)..].trim_start();
+    }
+    Ok(cells)
+}
+
+/// Reads the one or more cells that a move names.
+fn parse_cells(text: &str, size: Size) -> Result<Vec<Cell>, String> {
+    let lower = text.to_ascii_lowercase();
+    let mut rest = lower.trim();
+    let mut cells = Vec::new();
+    while !rest.is_empty() || cells.is_empty() {
+        let end = rest.bytes().skip(1).take_while(u8::is_ascii_digit).count() + 1;
+        if end == 1 || !rest.as_bytes()[0].is_ascii_lowercase() {
+            return Err(format!(
+                "'{}' is not a move: write d5 for a removal, or b5d5 for a jump",
+                excerpt(text)
+            ));
+        }
+        let column = u32::from(rest.as_bytes()[0] - b'a');
+        match rest[1..end].parse::<u32>() {
+            Ok(rank) if column < size.width() && (1..=size.height()).contains(&rank) => {
+                cells.push(Cell { column, row: size.height() - rank });
+            }
+            _ => {
+                let last = cell_name(Cell { column: size.width() - 1, row: 0 }, size);
+                return Err(format!(
+                    "cell {} is off the board (cells are a1 to {last})",
+                    excerpt(&rest[..end])
+                ));
+            }
+        }
+        rest = rest[end..].trim_start_matches(|c: char| is_dash(c) || c == 'x' || c.is_whitespace());
+    }
+    Ok(cells)
+}
+
+/// Whether the cells lie in order along one row or column, a whole number of jumps apart.
+fn is_straight(cells: &[Cell]) -> bool {
+    let heading = |pair: &[Cell]| {
+        let distance = pair[0].column.abs_diff(pair[1].column) + pair[0].row.abs_diff(pair[1].row);
+        (pair[0].column.cmp(&pair[1].column), pair[0].row.cmp(&pair[1].row), distance % 2, distance > 0)
+    };
+    cells.windows(2).all(|pair| heading(pair) == heading(&cells[..2]) && heading(pair).3)
+}
+
+impl<C: Cells> Konane<C> {
+    pub(super) fn cells_of(&self, mv: Move) -> (Cell, Cell) {
+        let cell = |index| Cell::from_index::<C>(index, self.turn.index());
+        (cell(Ends::of(mv).from), cell(Ends::of(mv).to))
+    }
+
+    fn why_illegal(&self, from: Cell) -> String {
+        let (side, name) = (self.player_name(self.turn), cell_name(from, self.size));
+        let mut moves = self.legal_moves();
+        if self.removals_left > 0 {
+            return format!("{side} must remove a stone, {}", list_moves(self, &moves));
+        }
+        if from.colour() != self.turn.index() || !self.has_stone(from) {
+            return format!("{side} is to move, and has no stone on {name}");
+        }
+        moves.retain(|&mv| self.cells_of(mv).0 == from);
+        if moves.is_empty() {
+            format!("the stone on {name} cannot jump")
+        } else {
+            format!("the stone on {name} can play {}", list_moves(self, &moves))
+        }
+    }
+
+    fn row_letters(&self, row: u32) -> impl Iterator<Item = Option<char>> {
+        let cells = (0..self.size.width()).map(move |column| Cell { column, row });
+        cells.map(|cell| self.has_stone(cell).then(|| stone_letter(cell)))
+    }
+}
+
+impl<C: Cells> Notation for Konane<C> {
+    fn start(name: &str) -> Result<Self, Error> {
+        let size = size_named(name).filter(|size| size.fits::<C>());
+        let size = size.ok_or_else(|| Error::Game(format!("not Kōnane with sides up to {}", C::MAX_SIDE)))?;
+        Ok(Self::new(size, BLACK, |_| true))
+    }
+
+    fn game_name(&self) -> String {
+        game_name(self.size)
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Self, Error> {
+        match Grid::parse(text).map_err(Error::Position)? {
+            None => Ok(Self::new(self.size, BLACK, |_| true)),
+            Some(grid) if grid.size.fits::<C>() => {
+                Ok(Self::new(grid.size, grid.turn, |cell| grid.stone(cell).is_some()))
+            }
+            Some(_) => Err(Error::Position(format!("a side is longer than {}", C::MAX_SIDE))),
+        }
+    }
+
+    fn position_text(&self) -> String {
+        let row_text = |row| {
+            let letters: Vec<_> = self.row_letters(row).collect();
+            let runs = letters.chunk_by(|a, b| a.is_none() && b.is_none());
+            runs.map(|run| run[0].map_or_else(|| run.len().to_string(), String::from)).collect::<String>()
+        };
+        let rows: Vec<String> = (0..self.size.height()).map(row_text).collect();
+        format!("{} {}", rows.join("/"), if self.turn == BLACK { 'b' } else { 'w' })
+    }
+
+    fn move_text(&self, mv: Move) -> String {
+        let (from, to) = self.cells_of(mv);
+        let start = cell_name(from, self.size);
+        if from == to { start } else { start + &cell_name(to, self.size) }
+    }
+
+    fn matching_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
+        let cells = parse_cells(text, self.size).map_err(Error::Move)?;
+        let ends = (cells[0], cells[cells.len() - 1]);
+        match self.legal_moves().into_iter().find(|&mv| self.cells_of(mv) == ends) {
+            Some(mv) if is_straight(&cells) => Ok(vec![mv]),
+            _ => Err(illegal_move(self, text, &self.why_illegal(cells[0]))),
+        }
+    }
+
+    fn diagram(&self) -> String {
+        let mut lines: Vec<String> = (0..self.size.height())
+            .map(|row| {
+                let cells: String =
+                    self.row_letters(row).flat_map(|stone| [' ', stone.unwrap_or('.')]).collect();
+                format!("{:>2} {cells}", self.size.height() - row)
+            })
+            .collect();
+        let files: String = (0..self.size.width()).flat_map(|column| [' ', file_letter(column)]).collect();
+        lines.push(format!("   {files}"));
+        lines.join("\n")
+    }
+
+    fn player_name(&self, player: Player) -> &'static str {
+        if player == BLACK { "Black" } else { "White" }
+    }
+}

@@ -1,0 +1,109 @@
+//! Writes a game as PDN 3.0.
+
+use std::fmt;
+
+use super::escape::{escape_comment, escape_tag};
+use super::{Item, Record, game_type};
+use crate::game::{AnyGame, Game, Notation, Player};
+
+const LINE_WIDTH: usize = 80;
+
+/// The tags, the moves, a closing `*` and an empty line.
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut tags = self.tags.clone();
+        let (name, value) = game_type::declaration(&self.start);
+        tags.set("Result", game_type::customary_result(&self.start, self.tags.get("Result").unwrap_or("*")));
+        tags.set(name, value);
+        if self.start.parse_position("start") != Ok(self.start.with_fresh_counter()) {
+            tags.set("FEN", self.start.position_text());
+        }
+        for (name, value) in tags.iter() {
+            writeln!(f, "[{name} \"{}\"]", escape_tag(value))?;
+        }
+        let mut text = MoveText::default();
+        text.line(&self.items, Place { position: self.start, number: self.first_move_number }, false);
+        text.word("*");
+        write!(f, "\n{}\n\n", text.written)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    position: AnyGame,
+    number: u32,
+}
+
+#[derive(Default)]
+struct MoveText {
+    written: String,
+    column: usize,
+    /// Brackets that wait to be written with the next word.
+    opening: String,
+}
+
+impl MoveText {
+    fn line(&mut self, items: &[Item], start: Place, is_variation: bool) {
+        let (mut before, mut place, mut needs_number) = (start, start, true);
+        let mut follows_move = false;
+        for item in items {
+            match item {
+                Item::Move(mv) => {
+                    let (Place { position, number }, text) = (place, place.position.move_text(*mv));
+                    self.word(&match position.turn() {
+                        Player::First => format!("{number}. {text}"),
+                        Player::Second if needs_number => format!("{number}... {text}"),
+                        Player::Second => text,
+                    });
+                    let number = number.saturating_add(u32::from(position.turn() == Player::Second));
+                    (before, place, needs_number) =
+                        (place, Place { position: position.play(*mv), number }, false);
+                }
+                Item::Mark(mark) if follows_move && !mark.starts_with('$') => self.attach(mark),
+                Item::Mark(mark) => self.word(mark),
+                Item::Comment(comment) => self.bracketed('{', "}", |text| {
+                    escape_comment(comment).iter().for_each(|word| text.word(word))
+                }),
+                Item::Variation(items) => {
+                    self.bracketed('(', ")", |text| text.line(items, before, true));
+                    // pydraughts miscounts a main line in which a move number comes twice.
+                    needs_number |= is_variation;
+                }
+                Item::SetUp(position) => {
+                    self.word(&format!("/FEN \"{}\"/", position.position_text()));
+                    place.position = *position;
+                    (before, needs_number) = (place, true);
+                }
+            }
+            follows_move = matches!(item, Item::Move(_));
+        }
+    }
+
+    fn bracketed(&mut self, open: char, close: &str, inside: impl FnOnce(&mut Self)) {
+        self.opening.push(open);
+        inside(self);
+        if !self.opening.is_empty() {
+            self.word("");
+        }
+        self.attach(close);
+    }
+
+    fn word(&mut self, word: &str) {
+        let word = &(std::mem::take(&mut self.opening) + word);
+        // A line that begins with a tag or a `%` would be misread, and so would a command in two parts.
+        let line = &self.written[self.written.len() - self.column..];
+        let is_in_command = line.rsplit_once("[%").is_some_and(|(_, command)| !command.contains([']', '}']));
+        let may_break = !is_in_command && (word.starts_with("[%") || !word.starts_with(['[', '%']));
+        let is_too_long = self.column + 1 + word.len() > LINE_WIDTH && may_break;
+        if self.column > 0 {
+            self.written.push(if is_too_long { '\n' } else { ' ' });
+            self.column = if is_too_long { 0 } else { self.column + 1 };
+        }
+        self.attach(word);
+    }
+
+    fn attach(&mut self, text: &str) {
+        self.written.push_str(text);
+        self.column += text.len();
+    }
+}

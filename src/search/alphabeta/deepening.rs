@@ -1,0 +1,177 @@
+//! The search at the root: iterative deepening, aspiration windows and several lines.
+
+use super::node::{Node, Worker};
+use super::table::View;
+use crate::eval::Score;
+use crate::game::{Move, Outcome};
+use crate::search::Searchable;
+use crate::search::control::{Monitor, Stopped};
+use crate::search::quiescence::Window;
+use crate::search::root::Root;
+use crate::search::{Depth, Line, Purpose, Report};
+
+const ASPIRATION_MIN_DEPTH: u32 = 5;
+/// Past this, a window that keeps failing is opened all the way.
+const WIDEST_ASPIRATION: i32 = 500;
+/// The longest win that is searched at full width, to make sure that none is shorter.
+const LONGEST_VERIFIED_WIN: usize = 20;
+/// No new iteration starts after this much of the move's share of the clock.
+const LAST_START: f64 = 0.6;
+const LAST_START_WHEN_UNSETTLED: f64 = 1.1;
+
+pub struct Deepening<'a, G: Searchable> {
+    worker: Worker<'a, G>,
+    monitor: &'a Monitor<'a>,
+    position: G,
+    /// Every legal move, best first.
+    moves: Vec<Move>,
+    lines: Vec<Line>,
+    depth: u32,
+    /// Whether the last iteration followed every line to the end of the game.
+    is_exhaustive: bool,
+}
+
+impl<'a, G: Searchable> Deepening<'a, G> {
+    pub fn new(table: View<'a>, root: &Root<G>, moves: &[Move], monitor: &'a Monitor<'a>) -> Self {
+        let mut worker = Worker::new(table, root, monitor);
+        let (position, moves) = (root.position, moves.to_vec());
+        worker.path.enter(0, position.hash());
+        // Something to play, should the search be stopped before its first iteration ends.
+        let lines = vec![Line { score: worker.leaves.estimate(&position), moves: moves[..1].to_vec() }];
+        Self { worker, monitor, position, moves, lines, depth: 0, is_exhaustive: false }
+    }
+
+    pub fn report(&mut self) -> Report {
+        self.worker.leaves.nodes.hand_in();
+        let score = self.lines[0].score;
+        let proven = score.decided().or(self.is_exhaustive.then_some(Outcome::Draw));
+        self.monitor.report(self.depth, self.lines.clone(), proven)
+    }
+
+    /// The main thread's work: it alone reports, and decides when the search is over.
+    pub fn lead(&mut self, progress: &mut dyn FnMut(Report)) {
+        for depth in 1..=self.monitor.last_depth.plies() {
+            let previous_best = self.moves[0];
+            if self.iterate(depth).is_err() {
+                return;
+            }
+            let is_solved = self.is_solved();
+            progress(self.report());
+            let last_start =
+                if self.moves[0] == previous_best { LAST_START } else { LAST_START_WHEN_UNSETTLED };
+            if is_solved || self.monitor.has_spent(last_start) || self.monitor.must_stop() {
+                return;
+            }
+        }
+    }
+
+    /// A helper's work. Every other helper keeps a ply ahead, so that the threads diverge.
+    pub fn help(&mut self, helper: usize) {
+        let _stopped = (1 + helper as u32 % 2..=Depth::MAX.plies()).try_for_each(|depth| self.iterate(depth));
+    }
+
+    /// Whether deeper search could change nothing. A short win or loss is first searched again
+    /// without pruning, so that its distance is exact.
+    fn is_solved(&mut self) -> bool {
+        if self.monitor.request.limits.purpose == Purpose::Solve && self.lines[0].score.is_decisive() {
+            return true;
+        }
+        let distances = self.lines.iter().map(|line| line.score.plies_to_end());
+        let Some(longest) = distances.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().max())
+        else {
+            return self.is_exhaustive && !self.lines[0].score.is_decisive();
+        };
+        if (self.depth as usize) < longest {
+            return false;
+        }
+        if longest <= LONGEST_VERIFIED_WIN {
+            self.worker.full_width = true;
+            let reached = self.depth;
+            let _stopped = self.iterate(longest.max(1) as u32);
+            self.depth = reached;
+        }
+        true
+    }
+
+    fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
+        let estimates = self.worker.leaves.estimates;
+        let request = self.monitor.request;
+        let wanted =
+            if request.level.is_blurred() { self.moves.len() } else { request.lines.min(self.moves.len()) };
+        let mut lines = Vec::with_capacity(wanted);
+        for rank in 0..wanted {
+            let mut found = None;
+            let outcome = self.aspiration_search(rank, depth, &mut found);
+            if outcome.is_err() {
+                // Part of an iteration can find a better move, but cannot prove that all of them lose.
+                if let Some(line) = found.filter(|line| wanted == 1 && self.is_worth_keeping(line)) {
+                    self.lines = vec![line];
+                }
+                return outcome;
+            }
+            lines.extend(found);
+        }
+        lines.sort_by_key(|line| -line.score);
+        self.moves.iter_mut().zip(&lines).for_each(|(mv, line)| *mv = line.moves[0]);
+        self.is_exhaustive = self.worker.leaves.estimates == estimates;
+        (self.lines, self.depth) = (lines, depth);
+        Ok(())
+    }
+
+    fn is_worth_keeping(&self, partial: &Line) -> bool {
+        let known = self.lines[0].score;
+        !partial.score.is_loss() && (!known.is_decisive() || partial.score > known)
+    }
+
+    /// Searches a narrow window around the last score, and widens it until the score falls inside.
+    fn aspiration_search(
+        &mut self,
+        rank: usize,
+        depth: u32,
+        found: &mut Option<Line>,
+    ) -> Result<(), Stopped> {
+        let mut margin = 2 * G::DRIFT_PER_PLY;
+        let mut window = match self.lines.get(rank).map(|line| line.score) {
+            Some(score) if depth >= ASPIRATION_MIN_DEPTH && !score.is_decisive() => {
+                Window { alpha: score.plus(-margin), beta: score.plus(margin) }
+            }
+            _ => Window::full(),
+        };
+        loop {
+            let score = self.search_root(rank, Node { window, depth: depth as i16, ply: 0 }, found)?;
+            margin *= 2;
+            let opens_fully = margin > WIDEST_ASPIRATION || score.is_decisive();
+            if score <= window.alpha {
+                window.alpha = if opens_fully { -Score::INFINITE } else { score.plus(-margin) };
+            } else if score >= window.beta {
+                window.beta = if opens_fully { Score::INFINITE } else { score.plus(margin) };
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Searches the moves from `rank` on, and moves the best of them up to that rank.
+    fn search_root(&mut self, rank: usize, node: Node, found: &mut Option<Line>) -> Result<Score, Stopped> {
+        self.worker.leaves.nodes.visit()?;
+        let mut best = -Score::INFINITE;
+        for index in rank..self.moves.len() {
+            let (mv, window) = (self.moves[index], node.window.raised_to(best));
+            let score = self.worker.search_move(
+                &self.position.play(mv),
+                index == rank,
+                0,
+                Node { window, ..node },
+            )?;
+            best = best.max(score);
+            if score > window.alpha {
+                self.moves[rank..=index].rotate_right(1);
+                *found = Some(Line { score, moves: self.worker.line_after(mv) });
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,115 @@
+//! Monte Carlo tree search with PUCT and proofs. Its threads share one tree, without locks.
+
+mod node;
+mod playout;
+mod tree;
+
+pub use tree::Tree;
+
+use std::cmp::Reverse;
+
+use super::control::Monitor;
+use super::root::Root;
+use super::{Depth, Line, Report};
+use crate::eval::{Evaluator, Score};
+use crate::game::{Move, Outcome};
+use crate::search::Searchable;
+use node::Node;
+use playout::{Worker, proven_best};
+
+const PLAYOUTS_PER_CLOCK_CHECK: u64 = 32;
+
+/// `moves` are the legal ones. Between equal proofs, the earlier is chosen.
+pub fn search<G: Searchable>(
+    tree: &mut Tree,
+    root: Root<G>,
+    moves: &[Move],
+    monitor: &Monitor,
+    progress: &mut dyn FnMut(Report),
+) -> Report {
+    tree.set_root(&root);
+    let start = Start { root, moves };
+    let mut playouts = 0;
+    loop {
+        grow(tree, &start, monitor, &mut playouts, progress);
+        let can_go_on = tree.needs_pruning() && !tree.root().children().is_empty() && !monitor.must_stop();
+        if !can_go_on || is_done(tree, monitor, playouts) || tree.prune(|| monitor.must_stop()).is_err() {
+            return report(tree, &start, monitor, playouts);
+        }
+    }
+}
+
+struct Start<'a, G> {
+    root: Root<G>,
+    moves: &'a [Move],
+}
+
+/// Runs playouts on every thread until the search is over or the tree is full.
+fn grow<G: Searchable>(
+    tree: &Tree,
+    start: &Start<G>,
+    monitor: &Monitor,
+    playouts: &mut u64,
+    progress: &mut dyn FnMut(Report),
+) {
+    let help = |_| {
+        let mut worker = Worker::new(tree, &start.root, monitor);
+        while worker.playout().is_ok() {}
+    };
+    monitor.with_helpers(help, || {
+        let mut worker = Worker::new(tree, &start.root, monitor);
+        while worker.playout().is_ok() {
+            *playouts += 1;
+            if playouts.is_power_of_two() {
+                worker.leaves.nodes.hand_in();
+                progress(report(tree, start, monitor, *playouts));
+            }
+            if is_done(tree, monitor, *playouts)
+                || playouts.is_multiple_of(PLAYOUTS_PER_CLOCK_CHECK) && tree.needs_pruning()
+            {
+                break;
+            }
+        }
+    });
+}
+
+fn depth_after(playouts: u64) -> u32 {
+    playouts.checked_ilog2().map_or(0, |doublings| doublings + 1)
+}
+
+fn is_done(tree: &Tree, monitor: &Monitor, playouts: u64) -> bool {
+    // The first playouts may all have met a helper that was still expanding the root.
+    !tree.root().children().is_empty()
+        && (tree.root().proof().is_some()
+            || depth_after(playouts) >= monitor.last_depth.plies()
+            || playouts.is_multiple_of(PLAYOUTS_PER_CLOCK_CHECK) && monitor.has_spent(1.0))
+}
+
+fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playouts: u64) -> Report {
+    let children = tree.children(tree.root());
+    let proof = proven_best(children);
+    let mut ranked: Vec<&Node> = children.iter().collect();
+    let place =
+        |child: &Node| child.proof().and_then(|_| start.moves.iter().position(|&mv| mv == child.mv()));
+    ranked.sort_by_cached_key(|child| (Reverse(preference(child)), place(child)));
+    let mut lines: Vec<Line> =
+        ranked.iter().take(monitor.request.lines).map(|child| line(tree, child)).collect();
+    if lines.is_empty() {
+        let score = start.root.position.evaluator(monitor.request.weights).evaluate(&start.root.position);
+        lines.push(Line { score, moves: start.moves[..1].to_vec() });
+    }
+    monitor.report(depth_after(playouts), lines, proof.map(|score| score.decided().unwrap_or(Outcome::Draw)))
+}
+
+/// Proven wins come first and proven losses last. The rest go by their visits.
+fn preference(node: &Node) -> (Score, u32, Score) {
+    (node.proof().unwrap_or(Score::DRAW), node.visits(), Score::from_expectation(node.mean_result()))
+}
+
+fn line(tree: &Tree, first: &Node) -> Line {
+    let nodes = std::iter::successors(Some(first), |node| {
+        tree.children(node).iter().max_by_key(|child| preference(child))
+    });
+    let score = first.proof().unwrap_or_else(|| Score::from_expectation(first.mean_result()));
+    Line { score, moves: nodes.take(Depth::MAX.plies() as usize).map(Node::mv).collect() }
+}

@@ -1,0 +1,116 @@
+//! One node of the search tree, which many threads update at once.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
+
+use bytemuck::Zeroable;
+
+use crate::eval::Score;
+use crate::game::Move;
+
+/// Results and priors are fixed-point fractions of this.
+const ONE: f32 = u16::MAX as f32;
+/// Keeps a packed proof away from zero, which means "not proven".
+const PROOF_MARK: u16 = 0x8000;
+const CLAIMED: u32 = u32::MAX;
+pub const MOST_CHILDREN: usize = u16::MAX as usize;
+
+/// A position, known by the move that leads to it. Its results are those of that move's player.
+#[derive(Zeroable)]
+#[repr(align(32))]
+pub struct Node {
+    mv: AtomicU64,
+    result_sum: AtomicU64,
+    visits: AtomicU32,
+    /// 0 in a leaf, and `CLAIMED` while a thread is expanding it.
+    first_child: AtomicU32,
+    child_count: AtomicU16,
+    prior: AtomicU16,
+    proof: AtomicU16,
+}
+
+impl Node {
+    /// Makes this a leaf that has been visited once.
+    pub fn reset(&self, mv: Move, result: f32, prior: f32, proof: Option<Score>) {
+        self.mv.store(mv.0, Relaxed);
+        self.result_sum.store((result * ONE) as u64, Relaxed);
+        self.visits.store(1, Relaxed);
+        self.first_child.store(0, Relaxed);
+        self.prior.store((prior * ONE) as u16, Relaxed);
+        self.set_proof(proof);
+    }
+
+    /// Makes this a leaf with the statistics of `other`.
+    pub fn copy_from(&self, other: &Self) {
+        self.reset(other.mv(), 0.0, 0.0, other.proof());
+        self.result_sum.store(other.result_sum.load(Relaxed), Relaxed);
+        self.visits.store(other.visits(), Relaxed);
+        self.prior.store(other.prior.load(Relaxed), Relaxed);
+    }
+
+    pub fn mv(&self) -> Move {
+        Move(self.mv.load(Relaxed))
+    }
+
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    pub fn prior(&self) -> f32 {
+        f32::from(self.prior.load(Relaxed)) / ONE
+    }
+
+    pub fn mean_result(&self) -> f32 {
+        self.result_sum.load(Relaxed) as f32 / (ONE * self.visits() as f32)
+    }
+
+    /// Counts a visit before its result is in. Until then it looks like a loss, which steers other
+    /// threads elsewhere (a virtual loss).
+    pub fn begin_visit(&self) {
+        self.visits.fetch_add(1, Relaxed);
+    }
+
+    pub fn end_visit(&self, result: f32) {
+        self.result_sum.fetch_add((result * ONE) as u64, Relaxed);
+    }
+
+    pub fn cancel_visit(&self) {
+        self.visits.fetch_sub(1, Relaxed);
+    }
+
+    /// Keeps the mean, and makes room in the count of visits.
+    pub fn halve(&self) {
+        let (mean, visits) = (self.mean_result(), self.visits().div_ceil(2));
+        self.result_sum.store((f64::from(mean * ONE) * f64::from(visits)) as u64, Relaxed);
+        self.visits.store(visits, Relaxed);
+    }
+
+    /// The proven score of the move, with distances counted from the position before it.
+    pub fn proof(&self) -> Option<Score> {
+        let bits = self.proof.load(Relaxed);
+        (bits != 0).then(|| Score::unpack(bits ^ PROOF_MARK))
+    }
+
+    pub fn set_proof(&self, proof: Option<Score>) {
+        self.proof.store(proof.map_or(0, |score| score.pack() ^ PROOF_MARK), Relaxed);
+    }
+
+    /// The indices of the children, which are none in a leaf.
+    pub fn children(&self) -> Range<usize> {
+        match self.first_child.load(Acquire) {
+            0 | CLAIMED => 0..0,
+            first => first as usize..first as usize + usize::from(self.child_count.load(Relaxed)),
+        }
+    }
+
+    /// Takes the sole right to expand this leaf, which lasts until `set_children`.
+    pub fn claim(&self) -> bool {
+        self.first_child.compare_exchange(0, CLAIMED, AcqRel, Relaxed).is_ok()
+    }
+
+    pub fn set_children(&self, children: Range<usize>) {
+        self.child_count.store(children.len() as u16, Relaxed);
+        self.first_child.store(children.start as u32, Release);
+    }
+}

@@ -1,0 +1,158 @@
+//! One thread's playouts: select a leaf, expand it, and back the result up.
+
+use super::node::{MOST_CHILDREN, Node};
+use super::tree::Tree;
+use crate::cpu::call_tuned;
+use crate::eval::Score;
+use crate::game::Move;
+use crate::search::Searchable;
+use crate::search::control::{Monitor, Stopped};
+use crate::search::quiescence::{Quiescence, Window};
+use crate::search::root::{Path, Root};
+
+/// How strongly PUCT favours moves that have had few visits.
+const EXPLORATION: f32 = 0.6;
+/// A move this much worse than another, in hundredths of a man, gets 1/e of its prior.
+const PRIOR_TEMPERATURE: f32 = 120.0;
+
+pub struct Worker<'a, G: Searchable> {
+    tree: &'a Tree,
+    root: G,
+    pub leaves: Quiescence<'a, G>,
+    path: Path,
+    visited: Vec<&'a Node>,
+    /// The moves of the leaf being expanded, each with its score and whether that is proven.
+    judged: Vec<(Move, Score, bool)>,
+}
+
+impl<'a, G: Searchable> Worker<'a, G> {
+    pub fn new(tree: &'a Tree, root: &Root<G>, monitor: &'a Monitor<'a>) -> Self {
+        let (leaves, path) = (Quiescence::new(&root.position, monitor), Path::new(root));
+        Self { tree, root: root.position, leaves, path, visited: Vec::new(), judged: Vec::new() }
+    }
+
+    /// Runs one playout. It stops the thread if the search is over or the tree is full.
+    pub fn playout(&mut self) -> Result<(), Stopped> {
+        self.leaves.nodes.visit()?;
+        let (leaf, position) = self.descend();
+        let result = call_tuned!(Self::judge, &mut *self, leaf, &position);
+        match result {
+            Ok(result) => self.back_up(result),
+            Err(Stopped) => self.visited.iter().for_each(|node| node.cancel_visit()),
+        }
+        result.map(|_| ())
+    }
+
+    #[inline(always)]
+    fn descend(&mut self) -> (&'a Node, G) {
+        self.visited.clear();
+        let (mut node, mut position) = (self.tree.root(), self.root);
+        loop {
+            self.path.enter(self.visited.len(), position.hash());
+            self.visited.push(node);
+            node.begin_visit();
+            match select(self.tree.children(node), node.visits()) {
+                Some(child) if node.proof().is_none() => {
+                    (node, position) = (child, position.play(child.mv()))
+                }
+                _ => return (node, position),
+            }
+        }
+    }
+
+    /// The result of the playout for the player who moved to `leaf`.
+    #[inline(always)]
+    fn judge(&mut self, leaf: &Node, position: &G) -> Result<f32, Stopped> {
+        if let Some(proof) = leaf.proof() {
+            return Ok(proof.expectation());
+        }
+        if !leaf.claim() {
+            return Ok(leaf.mean_result());
+        }
+        let best = self.expand(leaf, position).inspect_err(|_| leaf.set_children(0..0))?;
+        Ok((-best).expectation())
+    }
+
+    /// Gives `leaf` its children, each valued by a quiescence search, and returns the best score.
+    #[inline(always)]
+    fn expand(&mut self, leaf: &Node, position: &G) -> Result<Score, Stopped> {
+        self.judge_moves(position)?;
+        let (range, children) = self.tree.allocate(self.judged.len()).ok_or(Stopped)?;
+        let best = self.judged.iter().map(|&(_, score, _)| score).max().unwrap_or(Score::DRAW);
+        let weight =
+            |score: Score| ((score.hundredths() - best.hundredths()) as f32 / PRIOR_TEMPERATURE).exp();
+        let total: f32 = self.judged.iter().map(|&(_, score, _)| weight(score)).sum();
+        for (child, &(mv, score, is_proven)) in children.iter().zip(&self.judged) {
+            child.reset(mv, score.expectation(), weight(score) / total, is_proven.then_some(score));
+        }
+        leaf.set_children(range);
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn judge_moves(&mut self, position: &G) -> Result<(), Stopped> {
+        self.judged.clear();
+        self.leaves.moves.clear();
+        position.generate(&mut self.leaves.moves);
+        for index in 0..self.leaves.moves.len() {
+            let (mv, estimates) = (self.leaves.moves[index], self.leaves.estimates);
+            let child = position.play(mv);
+            // Only what the rules call a repetition will do: proofs outlive the root.
+            let score = if self.path.is_third_occurrence(&child, self.visited.len()) {
+                Score::DRAW
+            } else {
+                -self.leaves.search(&child, Window::full(), 1)?
+            };
+            let is_over = self.leaves.estimates == estimates;
+            self.judged.push((mv, score, score.is_decisive() || is_over));
+        }
+        if self.judged.len() > MOST_CHILDREN {
+            self.judged.sort_by_key(|&(_, score, _)| -score);
+            self.judged.truncate(MOST_CHILDREN);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn back_up(&mut self, mut result: f32) {
+        let mut may_be_proven = true;
+        for node in self.visited.iter().rev() {
+            if may_be_proven && node.proof().is_none() {
+                match proven_best(self.tree.children(node)) {
+                    Some(best) => node.set_proof(Some((-best).delayed(1))),
+                    None => may_be_proven = false,
+                }
+            }
+            node.end_visit(result);
+            result = 1.0 - result;
+        }
+    }
+}
+
+/// PUCT: the child with the best mean result plus a bonus for being little explored.
+#[inline(always)]
+fn select(children: &[Node], parent_visits: u32) -> Option<&Node> {
+    let exploration = EXPLORATION * (parent_visits as f32).sqrt();
+    let mut best = (f32::MIN, children.first()?);
+    for child in children {
+        let urgency = match child.proof() {
+            Some(proof) if proof.is_loss() => -1.0,
+            Some(proof) => proof.expectation(),
+            None => child.mean_result() + exploration * child.prior() / (1.0 + child.visits() as f32),
+        };
+        if urgency > best.0 {
+            best = (urgency, child);
+        }
+    }
+    Some(best.1)
+}
+
+/// The score of a position with these moves, if one is proven to win or all are proven.
+pub fn proven_best(children: &[Node]) -> Option<Score> {
+    let (mut best, mut are_all_proven) = (None, true);
+    for proof in children.iter().map(Node::proof) {
+        best = best.max(proof);
+        are_all_proven &= proof.is_some();
+    }
+    best.filter(|best| best.is_win() || are_all_proven)
+}

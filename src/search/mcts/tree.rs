@@ -1,0 +1,148 @@
+//! The tree's memory: two halves of a fixed arena. The tree grows in one. When that is full, or
+//! the game moves on, the part worth keeping is copied to the other.
+
+use std::any::Any;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crossbeam_utils::CachePadded;
+
+use super::node::Node;
+use crate::game::{Game, Move};
+use crate::search::control::Stopped;
+use crate::search::memory::LargeArray;
+use crate::search::root::Root;
+
+/// How far below the last root a new one is looked for.
+const PLIES_TO_NEW_ROOT: usize = 2;
+const COPIES_PER_POLL: usize = 4096;
+/// Visits are halved before they can overflow.
+pub const MOST_VISITS: u32 = 1 << 31;
+
+pub struct Tree {
+    arena: LargeArray<Node>,
+    /// Where the half in use begins.
+    half: usize,
+    next_free: CachePadded<AtomicUsize>,
+    root: usize,
+    /// The `Root<G>` that the tree belongs to.
+    position: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl Tree {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        let addressable = (u32::MAX as usize - 1).saturating_mul(size_of::<Node>());
+        let arena = LargeArray::new(bytes.min(addressable))?;
+        Ok(Self { arena, half: 0, next_free: AtomicUsize::new(1).into(), root: 0, position: None })
+    }
+
+    pub fn clear(&mut self) {
+        self.position = None;
+    }
+
+    pub fn root(&self) -> &Node {
+        &self.arena[self.root]
+    }
+
+    pub fn children(&self, node: &Node) -> &[Node] {
+        &self.arena[node.children()]
+    }
+
+    fn capacity(&self) -> usize {
+        self.arena.len() / 2
+    }
+
+    /// Room for `count` siblings, unless the half in use is full.
+    pub fn allocate(&self, count: usize) -> Option<(Range<usize>, &[Node])> {
+        let first = self.next_free.fetch_add(count, Relaxed);
+        let range = first..first + count;
+        (range.end <= self.half + self.capacity()).then(|| (range.clone(), &self.arena[range]))
+    }
+
+    pub fn needs_pruning(&self) -> bool {
+        self.next_free.load(Relaxed) > self.half + self.capacity() || self.root().visits() >= MOST_VISITS
+    }
+
+    /// Moves the root to `new_root`, keeping its subtree if the last search has one.
+    pub fn set_root<G: Game>(&mut self, new_root: &Root<G>) {
+        let old_root = self.position.take().and_then(|position| position.downcast::<Root<G>>().ok());
+        match old_root.and_then(|old_root| self.find(self.root, &old_root, new_root, PLIES_TO_NEW_ROOT)) {
+            Some(index) if !self.arena[index].children().is_empty() => self.root = index,
+            _ => {
+                (self.half, self.root, self.next_free) = (0, 0, AtomicUsize::new(1).into());
+                self.root().reset(Move::default(), 0.5, 1.0, None);
+            }
+        }
+        self.position = Some(Box::new(new_root.clone()));
+    }
+
+    fn find<G: Game>(&self, index: usize, here: &Root<G>, wanted: &Root<G>, plies: usize) -> Option<usize> {
+        if here == wanted {
+            return Some(index);
+        }
+        let plies = plies.checked_sub(1)?;
+        let mut expanded =
+            self.arena[index].children().filter(|&child| !self.arena[child].children().is_empty());
+        expanded.find_map(|child| self.find(child, &here.after(self.arena[child].mv()), wanted, plies))
+    }
+
+    /// Copies the most visited part of the tree to the other half, leaving most of that free.
+    /// If it is stopped on the way, the tree stays as it was.
+    pub fn prune(&mut self, must_stop: impl Fn() -> bool) -> Result<(), Stopped> {
+        let other = self.capacity() - self.half;
+        let mut fewest_visits = 4;
+        let end = loop {
+            match self.copy_to(other, fewest_visits, &must_stop)? {
+                Some(end) => break end,
+                None => fewest_visits = fewest_visits.saturating_mul(4).max(self.likely_threshold()),
+            }
+        };
+        (self.half, self.root, self.next_free) = (other, other, AtomicUsize::new(end).into());
+        if self.root().visits() >= MOST_VISITS {
+            self.arena[other..end].iter().for_each(Node::halve);
+        }
+        Ok(())
+    }
+
+    fn likely_threshold(&self) -> u32 {
+        (u64::from(self.root().visits()) * 64 / self.capacity() as u64).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// Copies the children of every node with `fewest_visits` or more. Returns where the copy ends,
+    /// or `None` if it would fill over half the room.
+    fn copy_to(
+        &self,
+        start: usize,
+        fewest_visits: u32,
+        must_stop: impl Fn() -> bool,
+    ) -> Result<Option<usize>, Stopped> {
+        self.arena[start].copy_from(self.root());
+        let mut pending = vec![(self.root, start)];
+        let (mut end, mut next_poll) = (start + 1, start + COPIES_PER_POLL);
+        while let Some((original, copy)) = pending.pop() {
+            let children = self.arena[original].children();
+            let copies = end..end + children.len();
+            end = copies.end;
+            if original != self.root && end - start > self.capacity() / 2 {
+                return Ok(None);
+            }
+            if !children.is_empty() {
+                self.arena[copy].set_children(copies.clone());
+            }
+            for (child, copy) in children.zip(copies) {
+                self.arena[copy].copy_from(&self.arena[child]);
+                if self.arena[child].visits() >= fewest_visits {
+                    pending.push((child, copy));
+                }
+            }
+            if end >= next_poll {
+                next_poll = end + COPIES_PER_POLL;
+                if must_stop() {
+                    return Err(Stopped);
+                }
+            }
+        }
+        Ok(Some(end))
+    }
+}

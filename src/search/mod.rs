@@ -1,0 +1,169 @@
+//! Finding the best move: alpha-beta and MCTS, generic over the game.
+
+mod alphabeta;
+mod clock;
+mod control;
+mod level;
+mod limits;
+mod mcts;
+mod memory;
+mod quiescence;
+mod report;
+mod root;
+pub mod solver;
+
+use std::io;
+use std::time::Duration;
+
+pub use control::Control;
+pub use level::Level;
+pub use limits::{Clock, Depth, Limits, Purpose};
+pub use report::{Line, Report};
+
+use crate::endgame::{Probe, Tables};
+use crate::eval::{Evaluated, Score, Weights};
+use crate::game::{AnyGame, Game, History, Outcome, with_game};
+use alphabeta::Table;
+use control::Monitor;
+use mcts::Tree;
+use root::Root;
+use solver::{Proofs, try_to_win, with_solvable};
+
+/// All that the searches need of a game.
+pub trait Searchable: Evaluated + Probe {}
+
+impl<G: Evaluated + Probe> Searchable for G {}
+
+/// Which search looks for the move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Alpha-beta with iterative deepening.
+    #[default]
+    AlphaBeta,
+    /// Monte Carlo tree search.
+    Mcts,
+}
+
+/// What a search is asked to do, apart from its position.
+pub struct Request<'a> {
+    pub limits: Limits,
+    /// The caller's thread is one of these. The others come from the current rayon pool.
+    pub threads: usize,
+    pub lines: usize,
+    pub level: Level,
+    /// Varies the choices of the weaker levels.
+    pub seed: u64,
+    pub move_overhead: Duration,
+    pub control: &'a Control,
+    pub tables: &'a Tables,
+    pub weights: &'a Weights,
+}
+
+impl<'a> Request<'a> {
+    /// For one line, at full strength, on the caller's thread alone.
+    pub fn plain(limits: Limits, control: &'a Control, tables: &'a Tables, weights: &'a Weights) -> Self {
+        Self {
+            limits,
+            threads: 1,
+            lines: 1,
+            level: Level::BEST,
+            seed: 0,
+            move_overhead: Duration::ZERO,
+            control,
+            tables,
+            weights,
+        }
+    }
+}
+
+/// A search algorithm with the memory that it keeps from move to move.
+pub enum Searcher {
+    /// The proofs are made when a game first needs them.
+    AlphaBeta(Table, Option<Proofs>),
+    Mcts(Tree),
+}
+
+impl Searcher {
+    pub fn new(algorithm: Algorithm, bytes: usize) -> io::Result<Self> {
+        Ok(match algorithm {
+            Algorithm::AlphaBeta => Self::AlphaBeta(Table::new(bytes)?, None),
+            Algorithm::Mcts => Self::Mcts(Tree::new(bytes)?),
+        })
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        match self {
+            Self::AlphaBeta(table, proofs) => {
+                table.clear();
+                *proofs = None;
+            }
+            Self::Mcts(tree) => tree.clear(),
+        }
+    }
+
+    /// Searches the current position of `game`, calling `progress` at each new depth.
+    pub fn run(
+        &mut self,
+        game: &History<AnyGame>,
+        request: &Request,
+        progress: &mut dyn FnMut(Report),
+    ) -> Report {
+        let position = game.position();
+        if !position.has_moves() {
+            return Report::game_over(position.outcome_without_moves());
+        }
+        // A client that counts draws differently still needs a good move, so the count starts again.
+        let is_drawn = game.ending().is_some();
+        let (position, earlier) = if is_drawn {
+            (position.with_fresh_counter(), Vec::new())
+        } else {
+            (*position, game.repeatable_hashes().collect())
+        };
+        let mut report =
+            with_game!(position, position => self.search(Root { position, earlier }, request, progress));
+        if is_drawn && matches!(request.limits.purpose, Purpose::Analyse | Purpose::Solve) {
+            report.proven = Some(Outcome::Draw);
+            report.lines.iter_mut().for_each(|line| line.score = Score::DRAW);
+        }
+        report
+    }
+
+    fn search<G: Searchable + Into<AnyGame>>(
+        &mut self,
+        root: Root<G>,
+        request: &Request,
+        progress: &mut dyn FnMut(Report),
+    ) -> Report {
+        let by_table = root.position.moves_by_table(request.tables);
+        let known = root.position.table_outcome(request.tables, &mut Vec::new());
+        let is_known = by_table.is_some();
+        let moves = by_table.unwrap_or_else(|| root.position.legal_moves());
+        let monitor = Monitor::new(request, is_known || moves.len() == 1);
+        let position = root.position;
+        let choose = |mut report: Report| {
+            request.level.choose(&position, &mut report.lines, request);
+            report.lines.truncate(request.lines);
+            report.proven = known.or(report.proven).filter(|_| !request.level.is_blurred());
+            report
+        };
+        let progress = &mut |report| progress(choose(report));
+        let report = match self {
+            Self::AlphaBeta(table, proofs) => {
+                let any: AnyGame = position.into();
+                let win = with_solvable!(any, position => try_to_win(&position, proofs, table, &monitor));
+                match win.flatten() {
+                    Some(win) => {
+                        progress(win.clone());
+                        win
+                    }
+                    None => alphabeta::search(table, &root, &moves, &monitor, progress),
+                }
+            }
+            Self::Mcts(tree) => mcts::search(tree, root, &moves, &monitor, progress),
+        };
+        request.control.wait_for_release(request.limits.purpose);
+        choose(report)
+    }
+}

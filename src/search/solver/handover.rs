@@ -1,0 +1,54 @@
+//! The player's use of the solver, once the end of the game may be within reach.
+
+use std::time::Duration;
+
+use super::{Goal, Proofs, Solvable, solve};
+use crate::game::Outcome;
+use crate::search::alphabeta::Table;
+use crate::search::control::Monitor;
+use crate::search::{Level, Limits, Purpose, Report, Request};
+
+/// It comes on top of the hash. Proofs hold for good, so it is kept from move to move.
+const PLAYERS_PROOF_BYTES: usize = 16 << 20;
+/// A rough speed, only to judge whether a proof is worth trying.
+const NODES_PER_SECOND: f64 = 4e6;
+/// A proof is tried even if it is guessed to need two to this power times the nodes that there are.
+const OPTIMISM: i32 = 3;
+
+/// Spends up to half of the move's budget on a proof. A win ends the search. A loss is left to the
+/// ordinary search, which looks for the longest defence.
+pub fn try_to_win<G: Solvable>(
+    position: &G,
+    proofs: &mut Option<Proofs>,
+    table: &mut Table,
+    monitor: &Monitor,
+) -> Option<Report> {
+    let (request, limits) = (monitor.request, monitor.request.limits);
+    let (move_time, nodes) =
+        (monitor.time_to_spend().map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
+    let by_time =
+        move_time.map(|time| (time.as_secs_f64() * NODES_PER_SECOND) as u64 * request.threads as u64);
+    let affordable = by_time.into_iter().chain(nodes).min()?;
+    let is_playing =
+        matches!(limits.purpose, Purpose::Play | Purpose::Ponder) && request.level == Level::BEST;
+    let is_in_reach = position.difficulty() <= affordable.checked_ilog2()? as i32 + OPTIMISM;
+    if !is_playing
+        || limits.depth.is_some()
+        || request.lines > 1
+        || !is_in_reach && !proofs.as_ref().is_some_and(|proofs| proofs.knows(position))
+    {
+        return None;
+    }
+    let proofs = match proofs {
+        Some(proofs) => proofs,
+        None => proofs.insert(Proofs::new(PLAYERS_PROOF_BYTES).ok()?),
+    };
+    let half = Request {
+        limits: Limits { move_time, nodes, ..Limits::default() },
+        move_overhead: Duration::ZERO,
+        ..*request
+    };
+    let report = solve(position, Goal::Result, proofs, table, &Monitor::new(&half, false));
+    monitor.add_nodes(report.nodes);
+    (report.proven == Some(Outcome::Win)).then_some(report)
+}

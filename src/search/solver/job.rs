@@ -1,0 +1,80 @@
+//! A long proof: it has the whole hash to itself, says how it is getting on, and can be saved.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use crossbeam_channel::{RecvTimeoutError, bounded};
+
+use super::{Goal, Proofs, checkpoint, solve, with_solvable};
+use crate::files::write_atomically;
+use crate::game::AnyGame;
+use crate::search::alphabeta::Table;
+use crate::search::control::Monitor;
+use crate::search::{Report, Request};
+
+/// The share of the memory that goes to the searches that order the moves.
+const ORDERING_SHARE: usize = 16;
+const TICK: Duration = Duration::from_millis(50);
+
+pub struct Job {
+    proofs: Proofs,
+    table: Table,
+}
+
+impl Job {
+    pub fn new(bytes: usize) -> anyhow::Result<Self> {
+        let for_ordering = bytes / ORDERING_SHARE;
+        let job = Proofs::for_long_run(bytes - for_ordering)
+            .and_then(|proofs| Ok(Self { proofs, table: Table::new(for_ordering)? }));
+        job.with_context(|| format!("cannot allocate a hash of {} MB", bytes >> 20))
+    }
+
+    pub fn resume(&self, path: &Path) -> anyhow::Result<()> {
+        for (position, wins) in checkpoint::read(path)? {
+            with_solvable!(position, position => self.proofs.record(&position, wins));
+        }
+        Ok(())
+    }
+
+    /// Works on `pool`, and meanwhile calls `watch` many times a second with the nodes so far. An error
+    /// from it stops the proof. For a game that the solver does not play, there is no report.
+    pub fn run(
+        &mut self,
+        position: &AnyGame,
+        goal: Goal,
+        request: &Request,
+        pool: &rayon::ThreadPool,
+        mut watch: impl FnMut(u64, &Proofs) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Option<Report>> {
+        let (Self { proofs, table }, monitor, (sender, done)) =
+            (self, &Monitor::new(request, false), bounded(1));
+        let proofs = &*proofs;
+        pool.in_place_scope(|scope| {
+            scope.spawn(move |_| {
+                drop(sender.send(
+                    with_solvable!(position, position => solve(&position, goal, proofs, table, monitor)),
+                ))
+            });
+            loop {
+                match done.recv_timeout(TICK) {
+                    Err(RecvTimeoutError::Timeout) => {
+                        watch(monitor.nodes(), proofs).inspect_err(|_| request.control.stop())?
+                    }
+                    report => return Ok(report?),
+                }
+            }
+        })
+    }
+
+    pub fn proofs(&self) -> &Proofs {
+        &self.proofs
+    }
+}
+
+impl Proofs {
+    /// Writes a checkpoint, and returns the number of its positions.
+    pub fn save(&self, path: &Path) -> anyhow::Result<usize> {
+        write_atomically(path, |file| checkpoint::write(self.milestones(), file))
+    }
+}

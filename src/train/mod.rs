@@ -1,0 +1,18 @@
+//! Learning an evaluation: the engine plays itself, and a model is fitted to what happened.
+
+mod adam;
+mod archive;
+mod bookmaker;
+mod draughts;
+mod fit;
+mod konane;
+mod model;
+mod record;
+mod samples;
+mod selfplay;
+mod sparring;
+
+pub use archive::{is_archive, merge};
+pub use bookmaker::Bookmaker;
+pub use fit::{Epoch, Fit};
+pub use selfplay::{SelfPlay, Tally};
