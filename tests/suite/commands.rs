@@ -1,0 +1,92 @@
+//! `analyse`, `moves`, `perft` and `bench`.
+
+use serde_json::json;
+
+use crate::support::run;
+
+#[test]
+fn analyse_proves_a_composition() {
+    let report = run(&["analyse", "W:W6,11,18,22,28:B17,32,36,37,43", "--threads", "2", "--json"]).json();
+    assert_eq!(
+        (&report["best"], &report["proven"], &report["pv"][0]),
+        (&json!("6-1"), &json!("win"), &json!("6-1"))
+    );
+    assert!(
+        report["score"].as_f64() > Some(99.0)
+            && report["depth"].is_u64()
+            && report["nodes"].is_u64()
+            && report["seconds"].is_f64()
+    );
+}
+
+#[test]
+fn analyse_has_no_best_move_when_the_game_is_over() {
+    for (game, proven) in [("international", "loss"), ("house", "draw")] {
+        let report = run(&["analyse", "--game", game, "W:W46:B37,41", "--json"]).json();
+        assert_eq!(
+            (&report["best"], &report["proven"], &report["pv"]),
+            (&json!(null), &json!(proven), &json!([]))
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_the_best_move_so_far() {
+    for search in ["alphabeta", "mcts"] {
+        let analysis =
+            crate::support::Running::start(&["analyse", "--time", "1h", "--search", search, "--json"]);
+        analysis.line();
+        analysis.interrupt();
+        assert!(analysis.finish().json()["best"].is_string());
+    }
+}
+
+#[test]
+fn moves_lists_one_a_line() {
+    assert_eq!(run(&["moves", "--moves", "1. 32-28 19-23"]).stdout, "28x19\n");
+    assert_eq!(run(&["moves", "--game", "konane", "1wb/1bw/bwb", "b"]).stdout, "c3a3\n");
+    assert_eq!(
+        run(&["moves", "--game", "konane", "--json"]).json()["moves"],
+        json!(["a10", "e6", "f5", "j1"])
+    );
+}
+
+#[test]
+fn perft_counts_the_same_with_threads_and_hashing() {
+    for extra in
+        [&[][..], &["--threads", "3"], &["--hash", "1"], &["--threads", "2", "--hash"], &["--divide"]]
+    {
+        assert_eq!(
+            run(&[&["perft", "9", "--json"], extra].concat()).json()["nodes"],
+            41_022_423,
+            "{extra:?}"
+        );
+    }
+    assert_eq!(run(&["perft", "0", "--json"]).json()["nodes"], 1);
+}
+
+#[test]
+fn bench_has_a_signature() {
+    let nodes = |depth| run(&["bench", "--depth", depth, "--json"]).json()["nodes"].as_u64().unwrap();
+    assert_eq!(nodes("8"), nodes("8"));
+    assert!(nodes("8") > nodes("7"));
+}
+
+#[test]
+fn wrong_usage_exits_with_2_and_a_failure_with_1() {
+    for (arguments, code, cause) in [
+        (&["analyse", "--game", "chess"][..], 2, "no game called 'chess'"),
+        (&["analyse", "--game", "konane-21x3"], 2, "sides from 2 to 20"),
+        (&["analyse", "--threads", "0"], 2, "threads must be from 1"),
+        (&["analyse", "--hash", "1000000"], 2, "more than this machine's"),
+        (&["analyse", "--time", "soon"], 2, "is not a time"),
+        (&["hub", "--game", "konane"], 2, "draughts only"),
+        (&["moves", "W:W51:B1"], 1, "square 51 is off the board"),
+        (&["perft", "1", "--moves", "32-28 32-28"], 1, "ply 2: 32-28 is not legal here"),
+    ] {
+        let end = run(arguments);
+        assert_eq!((end.code, end.stdout.as_str()), (Some(code), ""), "{arguments:?}");
+        assert!(end.stderr.contains(cause), "{}", end.stderr);
+    }
+}

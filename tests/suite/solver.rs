@@ -1,0 +1,109 @@
+//! The exact solver for Kōnane.
+
+use std::collections::HashMap;
+
+use damier::engine::{Engine, Limits, Purpose};
+use damier::game::{AnyGame, Game, History, Notation, Outcome};
+use rand::prelude::*;
+use serde_json::Value;
+
+use crate::support::{Running, Scratch, position, random_game, run, shared_rows};
+
+fn brute_force_wins(at: &AnyGame, known: &mut HashMap<u64, bool>) -> bool {
+    if let Some(&wins) = known.get(&at.hash()) {
+        return wins;
+    }
+    let wins = at.legal_moves().into_iter().any(|mv| !brute_force_wins(&at.play(mv), known));
+    known.insert(at.hash(), wins);
+    wins
+}
+
+#[test]
+fn the_solver_agrees_with_brute_force_on_random_positions() {
+    let (mut rng, known) = (SmallRng::seed_from_u64(4), &mut HashMap::new());
+    let mut limits = Limits::default();
+    (limits.nodes, limits.purpose) = (Some(1 << 40), Purpose::Play);
+    let mut wins = 0;
+    for (game, threads, first_ply) in
+        [("4x4", 1, 0), ("5x5", 2, 4), ("3x7", 1, 0), ("6x6", 2, 12), ("7x8", 1, 30), ("12x4", 2, 24)]
+    {
+        let start = position(&format!("konane-{game}"), "start");
+        let mut engine = Engine::new(History::new(start));
+        engine.options_mut().set_threads(threads).unwrap();
+        let late_position = || {
+            let line = random_game(start, 200, &mut rng);
+            line.get(first_ply..line.len() - 1)?.choose(&mut rng).copied()
+        };
+        for at in std::iter::repeat_with(late_position).flatten().take(350) {
+            engine.set_game(History::new(at));
+            let report = engine.start(limits).unwrap().wait().unwrap();
+            // The solver has no depth, so this tells its answer from that of the ordinary search.
+            let is_proved_won = report.depth == 0 && report.proven == Some(Outcome::Win);
+            assert_eq!(is_proved_won, brute_force_wins(&at, known), "{}", at.position_text());
+            assert!(
+                !is_proved_won || !brute_force_wins(&at.play(report.best().unwrap()), known),
+                "{}",
+                at.position_text()
+            );
+            wins += usize::from(is_proved_won);
+        }
+    }
+    assert!((700..1750).contains(&wins), "{wins}");
+}
+
+#[test]
+fn the_solver_agrees_with_the_published_results() {
+    for row in shared_rows("konane-solved.tsv") {
+        let solved = run(&["solve", "--game", &row[0], &row[1], "--hash", "16", "--json"]).json();
+        assert_eq!(solved["result"], *row[2], "{row:?}");
+    }
+}
+
+#[test]
+fn all_gives_the_result_of_every_move() {
+    let (text, known) = ("bw2b/wbwbw/bwbw1/wbwb1/bwbwb b", &mut HashMap::new());
+    let (at, end) = (position("konane", text), run(&["solve", "--game", "konane", text, "--all", "--json"]));
+    let lines: Vec<Value> = end.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(lines.len(), at.legal_moves().len() + 1);
+    for (mv, line) in at.legal_moves().into_iter().zip(&lines) {
+        assert!(
+            line["move"] == at.move_text(mv)
+                && (line["result"] == "loss") == brute_force_wins(&at.play(mv), known),
+            "{line}"
+        );
+    }
+    assert_eq!(end.json()["result"], "win");
+    assert_eq!(
+        run(&["solve", "W:W7:B36", "--game", "breakthrough", "--all", "--json"]).json()["result"],
+        "win"
+    );
+}
+
+#[test]
+fn shares_of_a_proof_join_and_leave_little_to_do() {
+    let (scratch, job) = (Scratch::new(), "solve --game konane-6x6 --threads 1 --hash 32 --json");
+    let nodes = |result: &Value| result["nodes"].as_u64().unwrap();
+    let shares = ["1/2 --out a", "2/2 --out b"]
+        .map(|share| nodes(&scratch.run(&format!("{job} --shard {share}")).json()));
+    assert!(scratch.run("merge a b --out both --json").json()["positions"].as_u64() >= Some(32));
+    let joined = scratch.run(&format!("{job} --out both")).json();
+    assert!(
+        joined["result"] == "loss" && nodes(&joined) < shares[0].min(shares[1]) / 4,
+        "{joined} {shares:?}"
+    );
+
+    scratch.write("notes", "not a proof");
+    assert!(scratch.run(&format!("{job} --out notes")).stderr.contains("not a file of Damier's proofs"));
+    assert_eq!(scratch.read("notes"), "not a proof");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_proof_that_is_stopped_is_unknown_and_saved() {
+    let scratch = Scratch::new();
+    let running = Running::of(&mut scratch.command("solve --game konane-9x9 --hash 8 --out proof --json"));
+    crate::support::wait_until("the checkpoint", || std::path::Path::new(&scratch.path("proof")).exists());
+    running.interrupt();
+    assert_eq!(running.finish().json()["result"], "unknown");
+    assert_eq!(scratch.run("solve --game konane-4x4 --out proof --json").json()["result"], "loss");
+}

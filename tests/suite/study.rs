@@ -1,0 +1,150 @@
+//! Levels, `play`, `annotate` and `diagram`.
+
+use damier::engine::{Engine, Level, Limits};
+use damier::game::{AnyGame, Game, History, Notation, Tension};
+use rand::prelude::*;
+use serde_json::json;
+
+use crate::support::{Running, Scratch, damier, position, random_game, run};
+
+/// The Haarlem shot: White's second move loses two men.
+const SHOT: &str =
+    "[White \"A <b>\"]\n1. 33-28! {Mine <i>} 18-22 2. 39-33 (2. 38-33) 22-27 3. 32x21 16x27 4. 31x22 19-23 *";
+
+fn choice(at: AnyGame, level: u64) -> AnyGame {
+    let mut engine = Engine::new(History::new(at));
+    engine.options_mut().set_level(Level::new(level).unwrap());
+    at.play(engine.start(Limits::default()).unwrap().wait().unwrap().best().unwrap())
+}
+
+#[test]
+fn weak_levels_fall_for_shots_but_leave_nothing_hanging() {
+    // Every step of the man on 32 gives it away, and the men at home can wait.
+    let mut rng = SmallRng::seed_from_u64(10);
+    for level in 1..=4 {
+        for gap in 41..=50 {
+            let home: String =
+                (41..=50).filter(|&square| square != gap).map(|square| format!(",{square}")).collect();
+            let next =
+                choice(position("international", &format!("W:W32{home}:B1,2,3,21,22,23,16,17,18,19")), level);
+            assert_eq!(next.tension(), Tension::Calm, "level {level}: {}", next.position_text());
+        }
+    }
+    let calm = (0..100)
+        .flat_map(|_| random_game(position("international", "start"), 30, &mut rng).pop())
+        .filter(|at| at.tension() == Tension::Calm);
+    let worth = |at: AnyGame| {
+        run(&["analyse", &at.position_text(), "--depth", "8", "--json"]).json()["score"].as_f64().unwrap()
+    };
+    let falls = calm.filter(|&at| worth(choice(at, 1)) > worth(choice(at, 7)) + 0.9).count();
+    assert!(falls >= 3, "{falls}");
+}
+
+fn play(scratch: &Scratch, arguments: &[&str], script: &str) -> String {
+    let mut game =
+        Running::of(damier(&[&["play"], arguments].concat()).env("DAMIER_DATA", scratch.path("data")));
+    game.send(script);
+    let end = game.finish();
+    assert_eq!((end.code, end.stderr.as_str()), (Some(0), ""));
+    end.stdout
+}
+
+#[test]
+fn a_terminal_game_has_hints_undo_and_a_result() {
+    let printed = play(
+        &Scratch::new(),
+        &["W:W32,33:B22", "--time", "50ms"],
+        "32-26\nundo\nmoves\n33-28\nhint\nundo\nlevel 11\nquit",
+    );
+    for expected in [
+        "the piece on 32 can play",
+        "no move to take back",
+        "32-27 32-28 33-28 33-29",
+        "Damier plays 22x33",
+        "Try 32-2",
+        "from 1 to 10",
+    ] {
+        assert!(printed.contains(expected), "{expected}: {printed}");
+    }
+    let printed = play(&Scratch::new(), &["--game", "konane-2x2", "--side", "both"], "a2\nb2\nhint");
+    assert!(
+        printed.contains("Remove one of your stones: a2 b1")
+            && printed.contains("White wins: Black has no move."),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_terminal_game_is_saved_and_resumed() {
+    let scratch = Scratch::new();
+    let (saved, notes) = (scratch.path("saved.pdn"), scratch.write("notes.txt", "mine"));
+    play(
+        &scratch,
+        &["--side", "black", "--level", "2", "W:W46:B1"],
+        &format!("1-6\nsave {saved}\nsave {notes}\n6-11"),
+    );
+    assert_eq!(scratch.read("notes.txt"), "mine");
+    assert!(play(&scratch, &["--resume"], "moves").contains("11-16 11-17"));
+    let printed = play(&scratch, &["--resume", &saved], "moves");
+    assert!(printed.contains("You have Black, against level 2.") && printed.contains("6-11"), "{printed}");
+}
+
+#[test]
+fn annotate_marks_the_blunder_and_keeps_what_was_there() {
+    let scratch = Scratch::new();
+    let annotate = |path: &str| run(&["annotate", path, "--depth", "10"]).stdout;
+    let annotated =
+        annotate(&scratch.write("games.pdn", format!("{SHOT}\n[Variant \"konane-6x6\"] 1. a6 b6 2. a4a6 *")));
+    let flat = annotated.replace('\n', " ");
+    for expected in
+        ["33-28! {[%eval ", "{Mine <i>}", "39-33?? {[%eval -", "] Blunder: ", "(2. 38-33)", "a4a6 {[%eval"]
+    {
+        assert!(flat.contains(expected), "{expected}: {flat}");
+    }
+    assert_eq!(flat.matches("was better").count(), 1);
+    assert_eq!(annotate(&scratch.write("again.pdn", &annotated)), annotated);
+}
+
+#[test]
+fn the_report_is_one_page_in_which_names_stay_text() {
+    let scratch = Scratch::new();
+    let end = run(&[
+        "annotate",
+        &scratch.write("games.pdn", SHOT),
+        "--depth",
+        "10",
+        "--out",
+        &scratch.path("report.html"),
+        "--json",
+    ]);
+    assert_eq!(end.json(), json!({ "games": 1, "skipped": 0, "errors": 0 }));
+    let page = scratch.read("report.html");
+    assert!(
+        page.contains("A &lt;b&gt;") && page.contains("Mine &lt;i&gt;") && page.contains("class=\"graph\"")
+    );
+    assert_eq!((page.matches("<figure").count(), page.matches(" src=").count()), (1, 0));
+}
+
+#[test]
+fn a_diagram_shows_each_piece_as_svg_or_png() {
+    let svg = run(&["diagram", "W:W31,K32:B1"]).stdout;
+    assert_eq!((svg.matches("r=\"16\"").count(), svg.matches("M-8 6").count()), (3, 1));
+    let scratch = Scratch::new();
+    run(&[
+        "diagram",
+        "--game",
+        "konane-10x4",
+        "--width",
+        "448",
+        "--out",
+        &scratch.path("board.png"),
+        "--json",
+    ])
+    .json();
+    let png = std::fs::read(scratch.path("board.png")).unwrap();
+    assert_eq!(
+        (&png[1..4], &png[16..24]),
+        (&b"PNG"[..], &[448u32.to_be_bytes(), 208u32.to_be_bytes()].concat()[..])
+    );
+    assert_eq!(run(&["diagram", "--out", &scratch.path("board.gif")]).code, Some(2));
+}
