@@ -31,9 +31,10 @@ pub struct Head {
     pub output: [f32; HIDDEN],
 }
 
+#[repr(C, align(64))]
 pub struct Net {
-    entries: Box<[[u8; LANES]]>,
     pub head: Head,
+    entries: Box<[[u8; LANES]]>,
 }
 
 /// The inputs that need no table, scaled to be near 1. The last is constant, and serves as a bias.
@@ -68,20 +69,23 @@ impl Head {
     #[inline(always)]
     pub fn units(&self, inputs: &[f32; INPUTS]) -> [f32; HIDDEN] {
         let mut units = [0.0; HIDDEN];
-        // The lanes go last: they are the inputs that wait for memory.
-        for (input, weights) in inputs.iter().zip(&self.hidden).rev() {
-            for (unit, weight) in units.iter_mut().zip(weights) {
-                *unit += input * weight;
+        // With the loops the other way round, the compiler uses no vectors and the search is half as fast.
+        for (at, unit) in units.iter_mut().enumerate() {
+            // The lanes go last: they are the inputs that wait for memory.
+            for input in (0..INPUTS).rev() {
+                *unit += inputs[input] * self.hidden[input][at];
             }
         }
-        // Having to store them is what makes the compiler work on them in whole vectors.
-        *black_box(&units)
+        units
     }
 
     #[inline(always)]
     pub fn logit(&self, inputs: &[f32; INPUTS], units: &[f32; HIDDEN]) -> f32 {
-        let mut terms: [f32; HIDDEN] =
-            std::array::from_fn(|at| if units[at] > 0.0 { units[at] } else { 0.0 } * self.output[at]);
+        let mut terms = self.output;
+        for (term, &unit) in terms.iter_mut().zip(units) {
+            *term *= if unit > 0.0 { unit } else { 0.0 };
+        }
+        // Having to store them is what makes the compiler work on them in whole vectors.
         black_box(&mut terms);
         for half in [16, 8, 4, 2, 1] {
             for at in 0..half {
@@ -116,18 +120,16 @@ impl Net {
         self.head.logit(&inputs, &self.head.units(&inputs))
     }
 
-    /// Two lanes are summed in each word. The 145 windows of a colour on 20×20 leave them room.
+    /// Each lane gets 16 bits of one word, which is room enough for the 145 windows of a colour on 20×20.
     #[inline(always)]
     fn sum(&self, entries: &[u32]) -> [i32; LANES] {
-        const EVEN_LANES: u32 = 0x00ff_00ff;
-        let (mut even, mut odd) = (0, 0);
+        let (table, mut total) = (&*self.entries, 0);
         for &entry in entries {
-            let word = u32::from_le_bytes(self.entries[entry as usize]);
-            even += word & EVEN_LANES;
-            odd += word >> 8 & EVEN_LANES;
+            let word = u64::from(u32::from_le_bytes(table[entry as usize]));
+            total += (word | word << 24) & 0x00ff_00ff_00ff_00ff;
         }
-        let offset = ENTRY_OFFSET * entries.len() as i32;
-        [even & 0xffff, odd & 0xffff, even >> 16, odd >> 16].map(|lane| lane as i32 - offset)
+        let lane = |shift: u32| i32::from((total >> shift) as u16) - ENTRY_OFFSET * entries.len() as i32;
+        [lane(0), lane(32), lane(16), lane(48)]
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -11,8 +11,8 @@ pub const SIDE: u32 = 4;
 pub const PATTERNS: usize = 1 << (SIDE * SIDE);
 /// A table for windows that touch no edge, one edge and two.
 pub const ENTRIES: usize = 3 * PATTERNS;
-/// Windows are updated this many at a time: one AVX-512 vector of them.
-const GROUP: usize = 16;
+/// Windows are updated this many at a time, in a few vector registers. A 10×10 board has 49.
+const GROUP: usize = 64;
 
 pub fn fit(size: Size) -> bool {
     size.width().min(size.height()) >= SIDE
@@ -65,9 +65,13 @@ pub struct Patterns<C> {
     /// Black's windows, then White's.
     entries: Vec<[u32; GROUP]>,
     windows: [usize; 2],
-    /// By cell number, the cell's bit in each window.
-    bits: Vec<[u16; GROUP]>,
+    /// By group and cell number, the cell's bit in each window.
+    bits: Vec<Vec<Row>>,
 }
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([u16; GROUP]);
 
 impl<C: Cells> Patterns<C> {
     pub fn new(size: Size) -> Self {
@@ -76,12 +80,12 @@ impl<C: Cells> Patterns<C> {
         let (groups, black) =
             (windows.len().div_ceil(GROUP), windows.partition_point(|window| window.colour() == 0));
         let mut entries = vec![[0; GROUP]; groups];
-        let mut bits = vec![[0; GROUP]; (size.height() * C::STRIDE) as usize * groups];
+        let mut bits = vec![vec![Row([0; GROUP]); (size.height() * C::STRIDE) as usize]; groups];
         for (at, window) in windows.iter().enumerate() {
             entries[at / GROUP][at % GROUP] = window.table;
             for (bit, cell) in window.cells.iter().enumerate() {
                 let number = 2 * cell.index::<C>() as usize + cell.colour();
-                bits[number * groups + at / GROUP][at % GROUP] = 1 << bit;
+                bits[at / GROUP][number].0[at % GROUP] = 1 << bit;
             }
         }
         Self { stones: [C::NONE; 2], entries, windows: [black, windows.len()], bits }
@@ -89,15 +93,19 @@ impl<C: Cells> Patterns<C> {
 
     #[inline(always)]
     pub fn update(&mut self, position: &Konane<C>) {
-        let (now, groups) = (position.stones(), self.entries.len());
+        let now = position.stones();
         let before = std::mem::replace(&mut self.stones, now);
-        for colour in 0..2 {
-            for index in (now[colour] ^ before[colour]).indices() {
-                let bits = &self.bits[(2 * index as usize + colour) * groups..];
-                for (entries, &bits) in self.entries.iter_mut().zip(bits) {
-                    let old = *entries;
-                    *entries = std::array::from_fn(|at| old[at] ^ u32::from(bits[at]));
+        for (entries, bits) in self.entries.iter_mut().zip(&self.bits) {
+            let mut flips = [0; GROUP];
+            for colour in 0..2 {
+                for index in (now[colour] ^ before[colour]).indices() {
+                    for (flip, bit) in flips.iter_mut().zip(&bits[2 * index as usize + colour].0) {
+                        *flip ^= bit;
+                    }
                 }
+            }
+            for (entry, &flip) in entries.iter_mut().zip(&flips) {
+                *entry ^= u32::from(flip);
             }
         }
     }
