@@ -58,8 +58,8 @@ pub struct EngineArguments {
     #[arg(long, value_name = "MB")]
     hash: Option<u64>,
 
-    /// The search: alphabeta or mcts
-    #[arg(long, value_name = "NAME", default_value = "alphabeta")]
+    /// The search: alphabeta, mcts, or auto for the stronger one in this game
+    #[arg(long, value_name = "NAME", default_value = "auto")]
     search: Algorithm,
 
     /// Use endgame tables of up to this many pieces; 0 for none

@@ -129,7 +129,7 @@ impl Engine {
 
     /// Stops any search, and does now the slow work that the next one would otherwise begin with.
     pub fn prepare(&mut self) -> Result<(), Error> {
-        let (pool, memory) = self.take_resources()?;
+        let (pool, memory) = self.take_resources(&Limits::default())?;
         (self.pool, self.memory) = (Some(pool), Some(memory));
         Ok(())
     }
@@ -142,7 +142,7 @@ impl Engine {
     /// Starts to search the current position, after stopping any earlier search.
     pub fn start(&mut self, limits: Limits) -> Result<Search, Error> {
         let control = Arc::new(Control::new());
-        let (pool, mut memory) = self.take_resources()?;
+        let (pool, mut memory) = self.take_resources(&limits)?;
         let (event_sender, events) = unbounded();
         let (memory_sender, returned_memory) = bounded(1);
         let (game, options, signals) = (self.game.clone(), self.options.in_effect(), Arc::clone(&control));
@@ -192,7 +192,7 @@ impl Engine {
         })
     }
 
-    fn take_resources(&mut self) -> Result<(ThreadPool, Memory), Error> {
+    fn take_resources(&mut self, limits: &Limits) -> Result<(ThreadPool, Memory), Error> {
         if let Some((control, returned_memory)) = self.running.take() {
             control.stop();
             self.memory = returned_memory.recv().ok();
@@ -204,7 +204,7 @@ impl Engine {
             Some(pool) => pool,
             None => thread_pool(threads)?,
         };
-        Ok((pool, self.take_memory()?))
+        Ok((pool, self.take_memory(limits)?))
     }
 
     /// What earlier searches found does not hold for another game, or with other tables.
@@ -233,10 +233,9 @@ impl Engine {
         Ok(())
     }
 
-    fn take_memory(&mut self) -> Result<Memory, Error> {
-        let built_for @ (algorithm, megabytes) =
-            (self.options.in_effect().algorithm(), self.options.hash_megabytes());
-
+    fn take_memory(&mut self, limits: &Limits) -> Result<Memory, Error> {
+        let algorithm = self.options.in_effect().algorithm().settled(self.game.position(), limits);
+        let built_for @ (_, megabytes) = (algorithm, self.options.hash_megabytes());
         let must_forget = std::mem::take(&mut self.must_forget);
         // Memory of the wrong kind is freed here, before its replacement is taken.
         let searcher = match self.memory.take().filter(|memory| memory.built_for == built_for) {

@@ -248,11 +248,12 @@ pub(crate) fn within(what: &str, value: u64, range: RangeInclusive<u64>) -> Resu
 }
 
 impl Algorithm {
-    pub(crate) const ALL: [Self; 2] = [Self::AlphaBeta, Self::Mcts];
+    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::AlphaBeta, Self::Mcts];
 
-    /// `alphabeta` or `mcts`.
+    /// `auto`, `alphabeta` or `mcts`.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Auto => "auto",
             Self::AlphaBeta => "alphabeta",
             Self::Mcts => "mcts",
         }
@@ -264,7 +265,8 @@ impl std::str::FromStr for Algorithm {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::ALL.into_iter().find(|algorithm| algorithm.name().eq_ignore_ascii_case(name));
-        found
-            .ok_or_else(|| Error::Option(format!("the search is alphabeta or mcts, not '{}'", excerpt(name))))
+        found.ok_or_else(|| {
+            Error::Option(format!("the search is auto, alphabeta or mcts, not '{}'", excerpt(name)))
+        })
     }
 }

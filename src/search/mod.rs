@@ -11,6 +11,7 @@ mod quiescence;
 mod report;
 mod root;
 pub mod solver;
+mod tuning;
 
 use std::io;
 use std::time::Duration;
@@ -28,21 +29,39 @@ use control::Monitor;
 use mcts::Tree;
 use root::Root;
 use solver::{Proofs, try_to_win, with_solvable};
+use tuning::Tuned;
 
 /// All that the searches need of a game.
-pub trait Searchable: Evaluated + Probe {}
+pub trait Searchable: Evaluated + Probe + Tuned {}
 
-impl<G: Evaluated + Probe> Searchable for G {}
+impl<G: Evaluated + Probe + Tuned> Searchable for G {}
 
 /// Which search looks for the move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Alpha-beta with iterative deepening.
+    /// The stronger search for the game: MCTS in Kōnane, and alpha-beta in draughts. A search to a
+    /// given depth is always alpha-beta, whose depth counts plies.
     #[default]
+    Auto,
+    /// Alpha-beta with iterative deepening.
     AlphaBeta,
     /// Monte Carlo tree search.
     Mcts,
+}
+
+impl Algorithm {
+    /// The search that this choice comes to.
+    pub(crate) fn settled(self, position: &AnyGame, limits: &Limits) -> Self {
+        fn strongest<G: Tuned>(_: G) -> Algorithm {
+            G::TUNING.strongest
+        }
+        match self {
+            Self::Auto if limits.depth.is_some() => Self::AlphaBeta,
+            Self::Auto => with_game!(position, position => strongest(position)),
+            chosen => chosen,
+        }
+    }
 }
 
 /// What a search is asked to do, apart from its position.
@@ -78,28 +97,32 @@ impl<'a> Request<'a> {
 }
 
 /// A search algorithm with the memory that it keeps from move to move.
-pub enum Searcher {
-    /// The proofs are made when a game first needs them.
-    AlphaBeta(Table, Option<Proofs>),
+pub struct Searcher {
+    memory: Memory,
+    /// Made when a game first needs them.
+    proofs: Option<Proofs>,
+}
+
+enum Memory {
+    AlphaBeta(Table),
     Mcts(Tree),
 }
 
 impl Searcher {
     pub fn new(algorithm: Algorithm, bytes: usize) -> io::Result<Self> {
-        Ok(match algorithm {
-            Algorithm::AlphaBeta => Self::AlphaBeta(Table::new(bytes)?, None),
-            Algorithm::Mcts => Self::Mcts(Tree::new(bytes)?),
-        })
+        let memory = match algorithm {
+            Algorithm::Auto | Algorithm::AlphaBeta => Memory::AlphaBeta(Table::new(bytes)?),
+            Algorithm::Mcts => Memory::Mcts(Tree::new(bytes)?),
+        };
+        Ok(Self { memory, proofs: None })
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        match self {
-            Self::AlphaBeta(table, proofs) => {
-                table.clear();
-                *proofs = None;
-            }
-            Self::Mcts(tree) => tree.clear(),
+        self.proofs = None;
+        match &mut self.memory {
+            Memory::AlphaBeta(table) => table.clear(),
+            Memory::Mcts(tree) => tree.clear(),
         }
     }
 
@@ -149,19 +172,15 @@ impl Searcher {
             report
         };
         let progress = &mut |report| progress(choose(report));
-        let report = match self {
-            Self::AlphaBeta(table, proofs) => {
-                let any: AnyGame = position.into();
-                let win = with_solvable!(any, position => try_to_win(&position, proofs, table, &monitor));
-                match win.flatten() {
-                    Some(win) => {
-                        progress(win.clone());
-                        win
-                    }
-                    None => alphabeta::search(table, &root, &moves, &monitor, progress),
-                }
+        let any: AnyGame = position.into();
+        let win = with_solvable!(any, position => try_to_win(&position, &mut self.proofs, &monitor));
+        let report = match (win.flatten(), &mut self.memory) {
+            (Some(win), _) => {
+                progress(win.clone());
+                win
             }
-            Self::Mcts(tree) => mcts::search(tree, root, &moves, &monitor, progress),
+            (None, Memory::AlphaBeta(table)) => alphabeta::search(table, &root, &moves, &monitor, progress),
+            (None, Memory::Mcts(tree)) => mcts::search(tree, root, &moves, &monitor, progress),
         };
         request.control.wait_for_release(request.limits.purpose);
         choose(report)

@@ -91,6 +91,38 @@ fn mcts_proves_small_games_and_keeps_the_win() {
 }
 
 #[test]
+fn mcts_agrees_with_alpha_beta_when_shared_children_are_copied() {
+    let (mut rng, mut largest) = (SmallRng::seed_from_u64(7), 0);
+    for round in 0..12 {
+        let at = *random_game(position("konane-6x6", "start"), 7, &mut rng).last().unwrap();
+        let mut tree = engine(History::new(at), Algorithm::Mcts, 1 + round % 2);
+        tree.options_mut().set_hash_megabytes(1).unwrap();
+        let report = search(&mut tree, None, Some(1_000_000));
+        if report.proven.is_some() {
+            let plain = search(&mut engine(History::new(at), Algorithm::AlphaBeta, 1), None, None);
+            assert_eq!(report.proven, plain.proven, "{}", at.position_text());
+            largest = largest.max(report.nodes);
+        }
+    }
+    // Half a megabyte holds 16,000 nodes.
+    assert!(largest > 50_000, "{largest}");
+}
+
+#[test]
+fn the_default_search_depends_on_the_game_and_the_limit() {
+    for (game, depth, expected) in [
+        ("international", None, Algorithm::AlphaBeta),
+        ("konane", None, Algorithm::Mcts),
+        ("konane", Some(6), Algorithm::AlphaBeta),
+    ] {
+        let [auto, chosen] = [Algorithm::default(), expected].map(|algorithm| {
+            search(&mut engine(history(game, "start", ""), algorithm, 1), depth, Some(5000))
+        });
+        assert_eq!((auto.depth, auto.principal_variation()), (chosen.depth, chosen.principal_variation()));
+    }
+}
+
+#[test]
 fn a_limited_search_on_one_thread_is_repeatable() {
     for (game, algorithm) in ["international", "house", "konane", "konane-13x12"]
         .into_iter()

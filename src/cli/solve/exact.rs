@@ -73,10 +73,10 @@ impl<'a> Solver<'a> {
 
     pub fn share(&mut self, position: &AnyGame, shard: Shard, console: Console) -> anyhow::Result<()> {
         let report = self.run(position, Goal::Share(shard))?;
-        let (proven, seconds) = (self.job.proofs().milestones().len(), report.elapsed.as_secs_f64());
+        let (judged, seconds) = (self.job.proofs().milestones().len(), report.elapsed.as_secs_f64());
         console
-            .text(format!("{proven} positions proven; {} nodes in {seconds:.3} s", grouped(report.nodes)))?;
-        console.json(json!({ "result": "unknown", "best": null, "positions": proven, "nodes": report.nodes, "seconds": seconds }))?;
+            .text(format!("{judged} positions saved; {} nodes in {seconds:.3} s", grouped(report.nodes)))?;
+        console.json(json!({ "result": "unknown", "best": null, "positions": judged, "nodes": report.nodes, "seconds": seconds }))?;
         ensure!(self.interrupted.is_empty(), "stopped: the same command goes on from here");
         Ok(())
     }

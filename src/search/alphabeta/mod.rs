@@ -6,7 +6,7 @@ mod ordering;
 mod table;
 
 pub use node::Worker;
-pub use table::{Table, View};
+pub use table::Table;
 
 use super::Report;
 use super::Searchable;

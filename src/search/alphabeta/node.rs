@@ -15,6 +15,9 @@ use crate::search::{Purpose, Searchable};
 const MAX_PLY: usize = 200;
 const PROBCUT_MIN_DEPTH: i16 = 3;
 const PROBCUT_DEPTH_PERCENT: i16 = 40;
+/// How far above and below the window an estimate must be, for each ply that it replaces.
+const FUTILITY_ABOVE: i32 = 25;
+const FUTILITY_BELOW: i32 = 37;
 const REDUCTION_MIN_DEPTH: i16 = 2;
 /// Within this many plies of a draw by counting, the count is part of a position's identity. In a
 /// proof it always is.
@@ -51,7 +54,7 @@ pub struct Worker<'a, G: Searchable> {
     rates: SuccessRates,
     /// By ply, the best line from the position there, last move first.
     lines: Vec<Vec<Move>>,
-    /// Turns off reductions and ProbCut, which could hide a shorter win.
+    /// Turns off reductions and pruning, which could hide a shorter win.
     pub full_width: bool,
     counter_horizon: u8,
 }
@@ -107,6 +110,9 @@ impl<'a, G: Searchable> Worker<'a, G> {
         if let Some(score) = known.filter(|&score| endgame_cutoff(score, node.window)) {
             return Ok(score);
         }
+        if let Some(score) = self.futility_cutoff(position, node) {
+            return Ok(score);
+        }
         if View::is_shared(node.depth) && position.tension() != Tension::MustCapture {
             self.table.prefetch_shared(self.table_key(position));
         }
@@ -139,7 +145,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return Ok(score);
         }
         let mut hint = entry.and_then(|entry| entry.best);
-        if self.is_worth_probcut(node) {
+        if node.depth >= PROBCUT_MIN_DEPTH && self.may_prune(node) {
             if let Some(score) = self.probcut(position, node)? {
                 return Ok(score);
             }
@@ -177,17 +183,29 @@ impl<'a, G: Searchable> Worker<'a, G> {
     }
 
     #[inline(always)]
-    fn is_worth_probcut(&self, node: Node) -> bool {
-        node.depth >= PROBCUT_MIN_DEPTH
-            && !node.window.is_open()
-            && !node.window.beta.is_decisive()
-            && !self.full_width
+    fn may_prune(&self, node: Node) -> bool {
+        !node.window.is_open() && !node.window.beta.is_decisive() && !self.full_width
+    }
+
+    #[inline(always)]
+    fn futility_cutoff(&mut self, position: &G, node: Node) -> Option<Score> {
+        let is_shallow = G::TUNING.futility_depth > 0 && node.depth <= G::TUNING.futility_depth;
+        if !is_shallow || !self.may_prune(node) || !position.has_moves() {
+            return None;
+        }
+        let (estimates, estimate) = (self.leaves.estimates, self.leaves.estimate(position));
+        let least = estimate.plus(-FUTILITY_ABOVE * i32::from(node.depth));
+        let most = estimate.plus(FUTILITY_BELOW * i32::from(node.depth));
+        let cut =
+            (least >= node.window.beta).then_some(least).or((most <= node.window.alpha).then_some(most));
+        self.leaves.estimates = estimates + u64::from(cut.is_some());
+        cut
     }
 
     /// A shallow search that clears beta by a wide margin stands in for the deep one. This does the
     /// work of a null move, which zugzwang makes unsound in these games.
     fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Score>, Stopped> {
-        let margin = G::DRIFT_PER_PLY * i32::from(node.depth);
+        let margin = G::TUNING.probcut_margin * i32::from(node.depth);
         let (window, depth) = (Window::above(node.window.alpha.plus(margin)), probcut_depth(node));
         let estimates = self.leaves.estimates;
         let score = call_tuned!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;

@@ -3,6 +3,7 @@
 mod node;
 mod playout;
 mod tree;
+mod twins;
 
 pub use tree::Tree;
 

@@ -28,6 +28,7 @@ pub struct Node {
     child_count: AtomicU16,
     prior: AtomicU16,
     proof: AtomicU16,
+    minimax: AtomicU16,
 }
 
 impl Node {
@@ -39,6 +40,7 @@ impl Node {
         self.first_child.store(0, Relaxed);
         self.prior.store((prior * ONE) as u16, Relaxed);
         self.set_proof(proof);
+        self.set_minimax(result);
     }
 
     /// Makes this a leaf with the statistics of `other`.
@@ -47,6 +49,7 @@ impl Node {
         self.result_sum.store(other.result_sum.load(Relaxed), Relaxed);
         self.visits.store(other.visits(), Relaxed);
         self.prior.store(other.prior.load(Relaxed), Relaxed);
+        self.minimax.store(other.minimax.load(Relaxed), Relaxed);
     }
 
     pub fn mv(&self) -> Move {
@@ -63,6 +66,15 @@ impl Node {
 
     pub fn mean_result(&self) -> f32 {
         self.result_sum.load(Relaxed) as f32 / (ONE * self.visits() as f32)
+    }
+
+    /// The result at the end of the line in which both sides follow the best estimates in the tree.
+    pub fn minimax(&self) -> f32 {
+        f32::from(self.minimax.load(Relaxed)) / ONE
+    }
+
+    pub fn set_minimax(&self, result: f32) {
+        self.minimax.store((result * ONE) as u16, Relaxed);
     }
 
     /// Counts a visit before its result is in. Until then it looks like a loss, which steers other

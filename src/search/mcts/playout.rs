@@ -10,8 +10,6 @@ use crate::search::control::{Monitor, Stopped};
 use crate::search::quiescence::{Quiescence, Window};
 use crate::search::root::{Path, Root};
 
-/// How strongly PUCT favours moves that have had few visits.
-const EXPLORATION: f32 = 0.6;
 /// A move this much worse than another, in hundredths of a man, gets 1/e of its prior.
 const PRIOR_TEMPERATURE: f32 = 120.0;
 
@@ -23,12 +21,21 @@ pub struct Worker<'a, G: Searchable> {
     visited: Vec<&'a Node>,
     /// The moves of the leaf being expanded, each with its score and whether that is proven.
     judged: Vec<(Move, Score, bool)>,
+    priors: Vec<f32>,
 }
 
 impl<'a, G: Searchable> Worker<'a, G> {
     pub fn new(tree: &'a Tree, root: &Root<G>, monitor: &'a Monitor<'a>) -> Self {
         let (leaves, path) = (Quiescence::new(&root.position, monitor), Path::new(root));
-        Self { tree, root: root.position, leaves, path, visited: Vec::new(), judged: Vec::new() }
+        Self {
+            tree,
+            root: root.position,
+            leaves,
+            path,
+            visited: Vec::new(),
+            judged: Vec::new(),
+            priors: Vec::new(),
+        }
     }
 
     /// Runs one playout. It stops the thread if the search is over or the tree is full.
@@ -51,7 +58,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             self.path.enter(self.visited.len(), position.hash());
             self.visited.push(node);
             node.begin_visit();
-            match select(self.tree.children(node), node.visits()) {
+            match select::<G>(self.tree.children(node), node.visits()) {
                 Some(child) if node.proof().is_none() => {
                     (node, position) = (child, position.play(child.mv()))
                 }
@@ -69,6 +76,12 @@ impl<'a, G: Searchable> Worker<'a, G> {
         if !leaf.claim() {
             return Ok(leaf.mean_result());
         }
+        if G::TUNING.joins_transpositions
+            && let Some(children) = self.tree.twins.children(position.hash())
+        {
+            leaf.set_children(children);
+            return Ok(1.0 - best_minimax(self.tree.children(leaf)));
+        }
         let best = self.expand(leaf, position).inspect_err(|_| leaf.set_children(0..0))?;
         Ok((-best).expectation())
     }
@@ -79,11 +92,17 @@ impl<'a, G: Searchable> Worker<'a, G> {
         self.judge_moves(position)?;
         let (range, children) = self.tree.allocate(self.judged.len()).ok_or(Stopped)?;
         let best = self.judged.iter().map(|&(_, score, _)| score).max().unwrap_or(Score::DRAW);
+        self.priors.clear();
         let weight =
             |score: Score| ((score.hundredths() - best.hundredths()) as f32 / PRIOR_TEMPERATURE).exp();
-        let total: f32 = self.judged.iter().map(|&(_, score, _)| weight(score)).sum();
-        for (child, &(mv, score, is_proven)) in children.iter().zip(&self.judged) {
-            child.reset(mv, score.expectation(), weight(score) / total, is_proven.then_some(score));
+        self.priors.extend(self.judged.iter().map(|&(_, score, _)| weight(score)));
+        let total: f32 = self.priors.iter().sum();
+        for ((child, &(mv, score, is_proven)), weight) in children.iter().zip(&self.judged).zip(&self.priors)
+        {
+            child.reset(mv, score.expectation(), weight / total, is_proven.then_some(score));
+        }
+        if G::TUNING.joins_transpositions {
+            self.tree.twins.add(position.hash(), &range);
         }
         leaf.set_children(range);
         Ok(best)
@@ -123,28 +142,39 @@ impl<'a, G: Searchable> Worker<'a, G> {
                     None => may_be_proven = false,
                 }
             }
+            if G::TUNING.minimax_share > 0.0
+                && let children @ [_, ..] = self.tree.children(node)
+            {
+                node.set_minimax(1.0 - best_minimax(children));
+            }
             node.end_visit(result);
             result = 1.0 - result;
         }
     }
 }
 
-/// PUCT: the child with the best mean result plus a bonus for being little explored.
+/// PUCT: the child that is worth most, with a bonus for being little explored.
 #[inline(always)]
-fn select(children: &[Node], parent_visits: u32) -> Option<&Node> {
-    let exploration = EXPLORATION * (parent_visits as f32).sqrt();
+fn select<G: Searchable>(children: &[Node], parent_visits: u32) -> Option<&Node> {
+    let exploration = G::TUNING.exploration * (parent_visits as f32).sqrt();
     let mut best = (f32::MIN, children.first()?);
     for child in children {
         let urgency = match child.proof() {
             Some(proof) if proof.is_loss() => -1.0,
             Some(proof) => proof.expectation(),
-            None => child.mean_result() + exploration * child.prior() / (1.0 + child.visits() as f32),
+            None => worth::<G>(child) + exploration * child.prior() / (1.0 + child.visits() as f32),
         };
         if urgency > best.0 {
             best = (urgency, child);
         }
     }
     Some(best.1)
+}
+
+#[inline(always)]
+fn worth<G: Searchable>(node: &Node) -> f32 {
+    let (mean, share) = (node.mean_result(), G::TUNING.minimax_share);
+    if share > 0.0 { mean + share * (node.minimax() - mean) } else { mean }
 }
 
 /// The score of a position with these moves, if one is proven to win or all are proven.
@@ -155,4 +185,9 @@ pub fn proven_best(children: &[Node]) -> Option<Score> {
         are_all_proven &= proof.is_some();
     }
     best.filter(|best| best.is_win() || are_all_proven)
+}
+
+#[inline(always)]
+fn best_minimax(children: &[Node]) -> f32 {
+    children.iter().map(Node::minimax).fold(0.0, |best, result| if result > best { result } else { best })
 }

@@ -1,7 +1,8 @@
 //! The tree's memory: two halves of a fixed arena. The tree grows in one. When that is full, or
-//! the game moves on, the part worth keeping is copied to the other.
+//! the game moves on, the part worth keeping is copied to the other. Nodes may share their children.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -9,6 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crossbeam_utils::CachePadded;
 
 use super::node::Node;
+use super::twins::Twins;
 use crate::game::{Game, Move};
 use crate::search::control::Stopped;
 use crate::search::memory::LargeArray;
@@ -16,12 +18,15 @@ use crate::search::root::Root;
 
 /// How far below the last root a new one is looked for.
 const PLIES_TO_NEW_ROOT: usize = 2;
+/// One byte in this many goes to finding transpositions.
+const TWINS_SHARE: usize = 32;
 const COPIES_PER_POLL: usize = 4096;
 /// Visits are halved before they can overflow.
 pub const MOST_VISITS: u32 = 1 << 31;
 
 pub struct Tree {
     arena: LargeArray<Node>,
+    pub twins: Twins,
     /// Where the half in use begins.
     half: usize,
     next_free: CachePadded<AtomicUsize>,
@@ -33,8 +38,9 @@ pub struct Tree {
 impl Tree {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let addressable = (u32::MAX as usize - 1).saturating_mul(size_of::<Node>());
-        let arena = LargeArray::new(bytes.min(addressable))?;
-        Ok(Self { arena, half: 0, next_free: AtomicUsize::new(1).into(), root: 0, position: None })
+        let twins = Twins::new(bytes / TWINS_SHARE)?;
+        let arena = LargeArray::new((bytes - bytes / TWINS_SHARE).min(addressable))?;
+        Ok(Self { arena, twins, half: 0, next_free: AtomicUsize::new(1).into(), root: 0, position: None })
     }
 
     pub fn clear(&mut self) {
@@ -71,6 +77,7 @@ impl Tree {
             Some(index) if !self.arena[index].children().is_empty() => self.root = index,
             _ => {
                 (self.half, self.root, self.next_free) = (0, 0, AtomicUsize::new(1).into());
+                self.twins.clear();
                 self.root().reset(Move::default(), 0.5, 1.0, None);
             }
         }
@@ -99,6 +106,7 @@ impl Tree {
             }
         };
         (self.half, self.root, self.next_free) = (other, other, AtomicUsize::new(end).into());
+        self.twins.clear();
         if self.root().visits() >= MOST_VISITS {
             self.arena[other..end].iter().for_each(Node::halve);
         }
@@ -118,17 +126,21 @@ impl Tree {
         must_stop: impl Fn() -> bool,
     ) -> Result<Option<usize>, Stopped> {
         self.arena[start].copy_from(self.root());
-        let mut pending = vec![(self.root, start)];
+        let (mut pending, mut copied) = (vec![(self.root, start)], HashMap::new());
         let (mut end, mut next_poll) = (start + 1, start + COPIES_PER_POLL);
         while let Some((original, copy)) = pending.pop() {
             let children = self.arena[original].children();
             let copies = end..end + children.len();
+            if !children.is_empty() {
+                let first = *copied.entry(children.start).or_insert(end);
+                self.arena[copy].set_children(first..first + children.len());
+                if first != end {
+                    continue;
+                }
+            }
             end = copies.end;
             if original != self.root && end - start > self.capacity() / 2 {
                 return Ok(None);
-            }
-            if !children.is_empty() {
-                self.arena[copy].set_children(copies.clone());
             }
             for (child, copy) in children.zip(copies) {
                 self.arena[copy].copy_from(&self.arena[child]);

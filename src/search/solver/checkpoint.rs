@@ -1,6 +1,7 @@
-//! Files of proven positions, which let a proof be resumed or shared out.
+//! Files of verdicts, which let a proof be resumed or shared out.
 //!
-//! The payload is text: a line for each position, with `win` or `loss` for the side to move.
+//! The payload is text: a line for each position, with `win` or `loss` for the side to move. If that
+//! is not yet proven, `?` and the number of its pass follow, as in `win?3`.
 
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
 
+use super::{Confidence, Verdict};
 use crate::container::Format;
 use crate::files;
 use crate::game::{AnyGame, Notation};
@@ -20,15 +22,17 @@ pub fn is_checkpoint(path: &Path) -> bool {
     FORMAT.begins(path)
 }
 
-/// Each position, and whether the side to move wins.
-pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, bool)>> {
+pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
     let (mut bytes, rules) = (Vec::new(), AnyGame::start(GAME)?);
     files::open(path)?.read_to_end(&mut bytes)?;
-    let result = |line: &str| match line.rsplit_once(' ') {
-        Some((position, result @ ("win" | "loss"))) => {
-            Ok((rules.parse_position(position).map_err(|cause| cause.to_string())?, result == "win"))
-        }
-        _ => Err("it is damaged".to_owned()),
+    let verdicts: BTreeMap<String, Verdict> = Confidence::passes()
+        .flat_map(|confidence| [true, false].map(|wins| Verdict { wins, confidence }))
+        .map(|verdict| (word(verdict), verdict))
+        .collect();
+    let result = |line: &str| {
+        let (position, word) = line.rsplit_once(' ').unwrap_or_default();
+        let &verdict = verdicts.get(word).ok_or("it is damaged")?;
+        Ok((rules.parse_position(position).map_err(|cause| cause.to_string())?, verdict))
     };
     let results = FORMAT
         .unwrap(GAME, &bytes)
@@ -36,17 +40,25 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, bool)>> {
     results.map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))
 }
 
-/// Writes each position once, and returns how many there are.
-pub fn write(results: Vec<(AnyGame, bool)>, out: &mut dyn Write) -> anyhow::Result<usize> {
+fn word(verdict: Verdict) -> String {
+    let result = if verdict.wins { "win" } else { "loss" };
+    if verdict.is_proven() { result.to_owned() } else { format!("{result}?{}", verdict.confidence.number()) }
+}
+
+/// Writes the surest verdict of each position, and returns how many there are.
+pub fn write(verdicts: Vec<(AnyGame, Verdict)>, out: &mut dyn Write) -> anyhow::Result<usize> {
     let mut sorted = BTreeMap::new();
-    for (position, wins) in results {
-        let earlier = sorted.insert(position.position_text(), wins);
-        ensure!(earlier != Some(!wins), "the proofs disagree about {}", position.position_text());
+    for (position, verdict) in verdicts {
+        let kept = sorted.entry(position.position_text()).or_insert(verdict);
+        ensure!(
+            !verdict.is_proven() || *kept != -verdict,
+            "the proofs disagree about {}",
+            position.position_text()
+        );
+        *kept = std::cmp::max_by_key(*kept, verdict, |verdict| (verdict.confidence, verdict.wins));
     }
-    let text: String = sorted
-        .iter()
-        .map(|(position, &wins)| format!("{position} {}\n", if wins { "win" } else { "loss" }))
-        .collect();
+    let text: String =
+        sorted.iter().map(|(position, &verdict)| format!("{position} {}\n", word(verdict))).collect();
     out.write_all(&FORMAT.wrap(GAME, text.as_bytes()))?;
     Ok(sorted.len())
 }

@@ -2,25 +2,20 @@
 
 use std::time::Duration;
 
-use super::{Goal, Proofs, Solvable, solve};
-use crate::game::Outcome;
-use crate::search::alphabeta::Table;
+use super::{Proofs, Solvable, prove, report};
 use crate::search::control::Monitor;
 use crate::search::{Level, Limits, Purpose, Report, Request};
 
 /// It comes on top of the hash. Proofs hold for good, so it is kept from move to move.
 const PLAYERS_PROOF_BYTES: usize = 16 << 20;
 /// A rough speed, only to judge whether a proof is worth trying.
-const NODES_PER_SECOND: f64 = 4e6;
-/// A proof is tried even if it is guessed to need two to this power times the nodes that there are.
-const OPTIMISM: i32 = 3;
+const NODES_PER_SECOND: f64 = 3e6;
 
 /// Spends up to half of the move's budget on a proof. A win ends the search. A loss is left to the
 /// ordinary search, which looks for the longest defence.
 pub fn try_to_win<G: Solvable>(
     position: &G,
     proofs: &mut Option<Proofs>,
-    table: &mut Table,
     monitor: &Monitor,
 ) -> Option<Report> {
     let (request, limits) = (monitor.request, monitor.request.limits);
@@ -31,11 +26,11 @@ pub fn try_to_win<G: Solvable>(
     let affordable = by_time.into_iter().chain(nodes).min()?;
     let is_playing =
         matches!(limits.purpose, Purpose::Play | Purpose::Ponder) && request.level == Level::BEST;
-    let is_in_reach = position.difficulty() <= affordable.checked_ilog2()? as i32 + OPTIMISM;
+    let is_in_reach = position.difficulty() <= affordable.checked_ilog2()? as i32;
     if !is_playing
         || limits.depth.is_some()
         || request.lines > 1
-        || !is_in_reach && !proofs.as_ref().is_some_and(|proofs| proofs.knows(position))
+        || !is_in_reach && !proofs.as_ref().is_some_and(|proofs| proofs.result(position).is_some())
     {
         return None;
     }
@@ -48,7 +43,8 @@ pub fn try_to_win<G: Solvable>(
         move_overhead: Duration::ZERO,
         ..*request
     };
-    let report = solve(position, Goal::Result, proofs, table, &Monitor::new(&half, false));
-    monitor.add_nodes(report.nodes);
-    (report.proven == Some(Outcome::Win)).then_some(report)
+    let attempt = Monitor::new(&half, false);
+    let proof = prove(position, proofs, &attempt);
+    monitor.add_nodes(attempt.nodes());
+    proof.filter(|(verdict, _)| verdict.wins).map(|_| report(position, proof, monitor))
 }

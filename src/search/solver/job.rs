@@ -9,30 +9,24 @@ use crossbeam_channel::{RecvTimeoutError, bounded};
 use super::{Goal, Proofs, checkpoint, solve, with_solvable};
 use crate::files::write_atomically;
 use crate::game::AnyGame;
-use crate::search::alphabeta::Table;
 use crate::search::control::Monitor;
 use crate::search::{Report, Request};
 
-/// The share of the memory that goes to the searches that order the moves.
-const ORDERING_SHARE: usize = 16;
 const TICK: Duration = Duration::from_millis(50);
 
 pub struct Job {
     proofs: Proofs,
-    table: Table,
 }
 
 impl Job {
     pub fn new(bytes: usize) -> anyhow::Result<Self> {
-        let for_ordering = bytes / ORDERING_SHARE;
-        let job = Proofs::for_long_run(bytes - for_ordering)
-            .and_then(|proofs| Ok(Self { proofs, table: Table::new(for_ordering)? }));
+        let job = Proofs::for_long_run(bytes).map(|proofs| Self { proofs });
         job.with_context(|| format!("cannot allocate a hash of {} MB", bytes >> 20))
     }
 
     pub fn resume(&self, path: &Path) -> anyhow::Result<()> {
-        for (position, wins) in checkpoint::read(path)? {
-            with_solvable!(position, position => self.proofs.record(&position, wins));
+        for (position, verdict) in checkpoint::read(path)? {
+            with_solvable!(position, position => self.proofs.record(&position, verdict));
         }
         Ok(())
     }
@@ -40,21 +34,20 @@ impl Job {
     /// Works on `pool`, and meanwhile calls `watch` many times a second with the nodes so far. An error
     /// from it stops the proof. For a game that the solver does not play, there is no report.
     pub fn run(
-        &mut self,
+        &self,
         position: &AnyGame,
         goal: Goal,
         request: &Request,
         pool: &rayon::ThreadPool,
         mut watch: impl FnMut(u64, &Proofs) -> anyhow::Result<()>,
     ) -> anyhow::Result<Option<Report>> {
-        let (Self { proofs, table }, monitor, (sender, done)) =
-            (self, &Monitor::new(request, false), bounded(1));
-        let proofs = &*proofs;
+        let (proofs, monitor, (sender, done)) = (&self.proofs, &Monitor::new(request, false), bounded(1));
         pool.in_place_scope(|scope| {
             scope.spawn(move |_| {
-                drop(sender.send(
-                    with_solvable!(position, position => solve(&position, goal, proofs, table, monitor)),
-                ))
+                drop(
+                    sender
+                        .send(with_solvable!(position, position => solve(&position, goal, proofs, monitor))),
+                )
             });
             loop {
                 match done.recv_timeout(TICK) {

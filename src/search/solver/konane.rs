@@ -7,6 +7,8 @@ use crate::game::{AnyGame, Game};
 
 /// With more holes than this, two positions of one proof are hardly ever reflections of each other.
 const MOST_HOLES_FOR_SYMMETRY: u32 = 9;
+const PER_MOVABLE_STONE: u32 = 65;
+const PER_LANDING_CELL: u32 = 55;
 
 impl<C: Cells> Solvable for Konane<C>
 where
@@ -25,6 +27,12 @@ where
         let spare_stones = (own.stones.count() + enemy.stones.count()) as i32 - (cells(self) / 3) as i32;
         // In the opening, few stones can move yet.
         (movable + spare_stones.max(0) / 2).max(spare_stones - 4)
+    }
+
+    #[inline(always)]
+    fn freedom(&self) -> i32 {
+        let jumps = self.own_jumps();
+        (PER_MOVABLE_STONE * jumps.movable().count() + PER_LANDING_CELL * jumps.landings().count()) as i32
     }
 }
 

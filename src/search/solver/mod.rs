@@ -1,6 +1,7 @@
 //! The exact solver, for games that have no draws: a depth-first proof of who wins.
 //!
-//! The evaluation only orders the moves. Every line of a proof is followed to the end of the game.
+//! It makes several passes. The early ones stop at positions whose estimate is clear, and serve only to
+//! order the moves of the next. The last follows every line to the end of the game.
 
 mod checkpoint;
 mod handover;
@@ -8,7 +9,9 @@ mod job;
 mod konane;
 mod proofs;
 mod prover;
+mod replies;
 mod share;
+mod verdict;
 
 use std::sync::OnceLock;
 
@@ -16,13 +19,13 @@ pub use checkpoint::{is_checkpoint, merge};
 pub use handover::try_to_win;
 pub use job::Job;
 pub use proofs::Proofs;
-use prover::Prover;
+use prover::{Finding, Prover};
+use verdict::{Confidence, Verdict};
 
-use super::alphabeta::Table;
 use super::control::Monitor;
 use super::{Line, Report, Searchable};
 use crate::eval::Score;
-use crate::game::{AnyGame, Move, Outcome};
+use crate::game::{AnyGame, Outcome};
 use crate::shard::Shard;
 
 /// A game that always ends, with a loss for the side that cannot move.
@@ -32,6 +35,10 @@ pub trait Solvable: Searchable + Into<AnyGame> {
 
     /// A guess at the binary logarithm of the size of a proof. It steers effort, and nothing more.
     fn difficulty(&self) -> i32;
+
+    /// How much choice the side to move has, in hundredths of score. The less, the smaller a proof that
+    /// it loses.
+    fn freedom(&self) -> i32;
 }
 
 /// As `with_game!`, for a game that is [`Solvable`]. It gives `None` for any other.
@@ -54,46 +61,44 @@ pub enum Goal {
     Share(Shard),
 }
 
-/// The result and a move that keeps it, unless the search is stopped first. `table` serves the
-/// searches that order the moves.
-pub fn solve<G: Solvable>(
-    position: &G,
-    goal: Goal,
-    proofs: &Proofs,
-    table: &mut Table,
-    monitor: &Monitor,
-) -> Report {
-    table.begin_search(monitor.request.threads);
-    let prover = |thread| Prover::new(position, proofs, table.view(thread), monitor);
-    let prove = |position: &G| {
-        if proofs.probe(position.key()) == Some(false) {
-            return Some(None);
-        }
-        let found = OnceLock::new();
-        let work = |thread| {
-            if let Ok(winning_move) = prover(thread).winning_move(position) {
-                found.get_or_init(|| winning_move);
-                monitor.finish();
-            }
-        };
-        monitor.with_helpers(work, || work(0));
-        let winning_move = found.into_inner()?;
-        proofs.record(position, winning_move.is_some());
-        if let Some(mv) = winning_move {
-            proofs.record(&position.play(mv), false);
-        }
-        Some(winning_move)
-    };
+/// The result and a move that keeps it, unless the search is stopped first.
+pub fn solve<G: Solvable>(position: &G, goal: Goal, proofs: &Proofs, monitor: &Monitor) -> Report {
     let proof = match goal {
-        Goal::Result => prove(position),
+        Goal::Result => prove(position, proofs, monitor),
         Goal::Share(shard) => {
-            let parts = share::parts(&mut prover(0), position, shard).unwrap_or_default();
-            let _stopped = parts.iter().try_for_each(|part| prove(part).map(|_| ()));
+            let parts = share::parts(position, shard, proofs, monitor).unwrap_or_default();
+            let _is_done = parts.iter().all(|part| prove(part, proofs, monitor).is_some());
             None
         }
     };
-    let line = |winning_move: Option<Move>| {
-        let outcome = if winning_move.is_some() { Outcome::Win } else { Outcome::Loss };
+    report(position, proof, monitor)
+}
+
+/// Makes pass after pass on every thread, until one of them ends in a proof.
+fn prove<G: Solvable>(position: &G, proofs: &Proofs, monitor: &Monitor) -> Option<Finding> {
+    if proofs.result(position) == Some(false) {
+        return Some((Verdict::proven(false), None));
+    }
+    let proof = OnceLock::new();
+    let work = |_| {
+        let mut prover = Prover::new(position, proofs, monitor);
+        for wanted in Confidence::passes() {
+            let Ok(found @ (verdict, winning_move)) = prover.pass(position, wanted) else { return };
+            proofs.record(position, verdict);
+            winning_move.inspect(|&mv| proofs.record(&position.play(mv), -verdict));
+            if verdict.is_proven() {
+                proof.get_or_init(|| found);
+                return monitor.finish();
+            }
+        }
+    };
+    monitor.with_helpers(work, || work(0));
+    proof.into_inner()
+}
+
+fn report<G: Solvable>(position: &G, proof: Option<Finding>, monitor: &Monitor) -> Report {
+    let line = |(verdict, winning_move): Finding| {
+        let outcome = if verdict.wins { Outcome::Win } else { Outcome::Loss };
         let moves = winning_move.into_iter().chain(position.legal_moves()).take(1).collect();
         Line { score: Score::of_table(outcome, 0), moves }
     };

@@ -1,4 +1,4 @@
-//! What has been proved, shared between the solver's threads without locks.
+//! The verdicts so far, shared between the solver's threads without locks.
 
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,14 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 use dashmap::DashMap;
 
-use super::Solvable;
+use super::{Solvable, Verdict};
 use crate::game::AnyGame;
 use crate::search::memory::{LargeArray, prefetch};
 
-/// A slot's second word gives up these bits of the key: one for the result, and six for the logarithm
-/// of the work. The other 121 must match, so a slot that two threads wrote at once matches no key.
-const DATA: u64 = 0x7f;
-const WINS: u64 = 1;
+/// A slot's second word gives up these bits of the key: four for the verdict, and five for the logarithm
+/// of the work. The other 119 must match, so a slot that two threads wrote at once matches no key.
+const DATA: u64 = 0x1ff;
 const BUSY_SLOTS: usize = 1 << 12;
 
 #[derive(Zeroable)]
@@ -24,8 +23,8 @@ pub struct Proofs {
     buckets: LargeArray<Bucket>,
     /// The positions that some thread is at work on.
     busy: Box<[AtomicU64]>,
-    /// The results that are worth a place in a checkpoint, if there is to be one.
-    milestones: Option<DashMap<u128, (AnyGame, bool)>>,
+    /// The verdicts that are worth a place in a checkpoint, if there is to be one.
+    milestones: Option<DashMap<u128, (AnyGame, Verdict)>>,
 }
 
 impl Proofs {
@@ -54,41 +53,53 @@ impl Proofs {
         prefetch(self.bucket(key));
     }
 
-    /// Whether the side to move wins, if that is known.
     #[inline(always)]
-    pub fn probe(&self, key: u128) -> Option<bool> {
-        self.bucket(key).0.iter().find_map(|[high, low]| {
-            let low = low.load(Relaxed);
+    fn find(&self, key: u128) -> Option<(&AtomicU64, u64)> {
+        self.bucket(key).0.iter().find_map(|[high, slot]| {
+            let low = slot.load(Relaxed);
             (low | DATA == key as u64 | DATA && high.load(Relaxed) == (key >> 64) as u64)
-                .then_some(low & WINS != 0)
+                .then_some((slot, low))
         })
     }
 
-    pub fn knows<G: Solvable>(&self, position: &G) -> bool {
-        self.probe(position.key()).is_some()
-    }
-
-    /// Replaces the result in the bucket that took the fewest nodes to prove.
     #[inline(always)]
-    pub fn store(&self, key: u128, wins: bool, nodes: u64) {
-        let slots = self.bucket(key).0.iter();
-        if let Some([high, low]) = slots.min_by_key(|[_, low]| low.load(Relaxed) & DATA) {
-            high.store((key >> 64) as u64, Relaxed);
-            low.store(key as u64 & !DATA | u64::from((nodes | 2).ilog2()) << 1 | u64::from(wins), Relaxed);
-        }
+    pub fn probe(&self, key: u128) -> Option<Verdict> {
+        self.find(key).map(|(_, low)| Verdict::unpack(low))
     }
 
-    /// Keeps a result for the checkpoint, and ahead of all others in the table.
-    #[cold]
-    pub fn record<G: Solvable>(&self, position: &G, wins: bool) {
-        if let Some(milestones) = &self.milestones
-            && milestones.insert(position.key(), ((*position).into(), wins)).is_none()
+    /// Whether the side to move wins, if that is proven.
+    pub fn result<G: Solvable>(&self, position: &G) -> Option<bool> {
+        self.probe(position.key()).filter(|verdict| verdict.is_proven()).map(|verdict| verdict.wins)
+    }
+
+    /// Replaces a less sure verdict of the position, or else the one in the bucket that took the fewest nodes.
+    #[inline(always)]
+    pub fn store(&self, key: u128, verdict: Verdict, nodes: u64) {
+        let work = u64::from((nodes | 2).ilog2()).min(DATA >> Verdict::BITS) << Verdict::BITS;
+        let word = |work: u64| key as u64 & !DATA | work >> Verdict::BITS << Verdict::BITS | verdict.pack();
+        if let Some((slot, old)) = self.find(key) {
+            if Verdict::unpack(old).confidence <= verdict.confidence {
+                slot.store(word(work.max(old & DATA)), Relaxed);
+            }
+        } else if let Some([high, low]) =
+            self.bucket(key).0.iter().min_by_key(|[_, low]| low.load(Relaxed) & DATA)
         {
-            self.store(position.key(), wins, u64::MAX);
+            high.store((key >> 64) as u64, Relaxed);
+            low.store(word(work), Relaxed);
         }
     }
 
-    pub fn milestones(&self) -> Vec<(AnyGame, bool)> {
+    /// Keeps a verdict for the checkpoint, and ahead of all others in the table.
+    #[cold]
+    pub fn record<G: Solvable>(&self, position: &G, verdict: Verdict) {
+        if let Some(milestones) = &self.milestones {
+            let (_, kept) = &mut *milestones.entry(position.key()).or_insert(((*position).into(), verdict));
+            *kept = std::cmp::max_by_key(*kept, verdict, |verdict| verdict.confidence);
+            self.store(position.key(), verdict, u64::MAX);
+        }
+    }
+
+    pub fn milestones(&self) -> Vec<(AnyGame, Verdict)> {
         self.milestones.iter().flatten().map(|milestone| *milestone.value()).collect()
     }
 

@@ -1,0 +1,48 @@
+//! The settings of the searches that differ from game to game. Each was chosen by matches.
+
+use super::Algorithm;
+use crate::game::draughts::{Draughts, Rules};
+use crate::game::konane::{Cells, Konane};
+
+pub trait Tuned {
+    const TUNING: Tuning;
+}
+
+/// Margins are in hundredths of a man.
+pub struct Tuning {
+    /// The search that plays better on a clock.
+    pub strongest: Algorithm,
+    /// By how much a shallow search must clear beta, for each ply of the search that it replaces.
+    pub probcut_margin: i32,
+    /// Up to this depth, an estimate far outside the window stands in for the search.
+    pub futility_depth: i16,
+    /// How strongly PUCT favours moves that have had few visits.
+    pub exploration: f32,
+    /// How much of a move's worth in the tree is its minimax value. The rest is its mean result.
+    pub minimax_share: f32,
+    /// Whether a position has one set of children however it is reached. That is unsound if the
+    /// way to it can make it a draw.
+    pub joins_transpositions: bool,
+}
+
+impl<R: Rules> Tuned for Draughts<R> {
+    const TUNING: Tuning = Tuning {
+        strongest: Algorithm::AlphaBeta,
+        probcut_margin: 10,
+        futility_depth: 0,
+        exploration: 0.6,
+        minimax_share: 0.0,
+        joins_transpositions: false,
+    };
+}
+
+impl<C: Cells> Tuned for Konane<C> {
+    const TUNING: Tuning = Tuning {
+        strongest: Algorithm::Mcts,
+        probcut_margin: 6,
+        futility_depth: 2,
+        exploration: 0.25,
+        minimax_share: 0.5,
+        joins_transpositions: true,
+    };
+}
