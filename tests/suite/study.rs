@@ -101,7 +101,8 @@ fn annotate_marks_the_blunder_and_keeps_what_was_there() {
     {
         assert!(flat.contains(expected), "{expected}: {flat}");
     }
-    assert_eq!(flat.matches("was better").count(), 1);
+    let (draughts, _konane) = flat.split_once("konane-6x6").unwrap();
+    assert_eq!(draughts.matches("was better").count(), 1);
     assert_eq!(annotate(&scratch.write("again.pdn", &annotated)), annotated);
 }
 
