@@ -9,6 +9,7 @@ mod job;
 mod konane;
 mod proofs;
 mod prover;
+mod race;
 mod replies;
 mod share;
 mod verdict;
@@ -64,7 +65,7 @@ pub enum Goal {
 /// The result and a move that keeps it, unless the search is stopped first.
 pub fn solve<G: Solvable>(position: &G, goal: Goal, proofs: &Proofs, monitor: &Monitor) -> Report {
     let proof = match goal {
-        Goal::Result => prove(position, proofs, monitor),
+        Goal::Result => race::prove(position, proofs, monitor),
         Goal::Share(shard) => {
             let parts = share::parts(position, shard, proofs, monitor).unwrap_or_default();
             let _is_done = parts.iter().all(|part| prove(part, proofs, monitor).is_some());
@@ -74,26 +75,37 @@ pub fn solve<G: Solvable>(position: &G, goal: Goal, proofs: &Proofs, monitor: &M
     report(position, proof, monitor)
 }
 
-/// Makes pass after pass on every thread, until one of them ends in a proof.
+/// Makes pass after pass, until one ends in a proof.
 fn prove<G: Solvable>(position: &G, proofs: &Proofs, monitor: &Monitor) -> Option<Finding> {
     if proofs.result(position) == Some(false) {
         return Some((Verdict::proven(false), None));
     }
-    let proof = OnceLock::new();
+    Confidence::passes()
+        .map_while(|wanted| pass(position, wanted, proofs, monitor))
+        .find(|(verdict, _)| verdict.is_proven())
+}
+
+/// One pass on every thread, unless the search is stopped first.
+fn pass<G: Solvable>(
+    position: &G,
+    wanted: Confidence,
+    proofs: &Proofs,
+    monitor: &Monitor,
+) -> Option<Finding> {
+    let found = OnceLock::new();
     let work = |_| {
-        let mut prover = Prover::new(position, proofs, monitor);
-        for wanted in Confidence::passes() {
-            let Ok(found @ (verdict, winning_move)) = prover.pass(position, wanted) else { return };
-            proofs.record(position, verdict);
-            winning_move.inspect(|&mv| proofs.record(&position.play(mv), -verdict));
-            if verdict.is_proven() {
-                proof.get_or_init(|| found);
-                return monitor.finish();
-            }
+        if let Ok(finding) = Prover::new(position, proofs, monitor).pass(position, wanted) {
+            found.get_or_init(|| finding);
+            monitor.finish();
         }
     };
     monitor.with_helpers(work, || work(0));
-    proof.into_inner()
+    let (verdict, winning_move) = found.into_inner()?;
+    proofs.record(position, verdict);
+    if let Some(mv) = winning_move {
+        proofs.record(&position.play(mv), -verdict);
+    }
+    Some((verdict, winning_move))
 }
 
 fn report<G: Solvable>(position: &G, proof: Option<Finding>, monitor: &Monitor) -> Report {
