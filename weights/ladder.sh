@@ -63,6 +63,9 @@ konane() {
 200 2 2 0.003 konane=15000 konane-8x8=10000
 200 2 2 0.003 konane=15000 konane-8x8=10000
 200 1 2 0.002 konane=20000 konane-8x8=20000 konane-7x7=20000 konane-6x6=15000 konane-5x8=5000 konane-14x13=1500
+150 1 3 0.002 konane=70000 konane-8x8=70000 konane-7x7=60000 konane-6x6=30000 konane-13x12=2000
+150 2 3 0.002 konane=50000 konane-8x8=60000 konane-7x8=40000 konane-7x7=60000 konane-6x7=60000 konane-6x6=30000 konane-5x8=5000
+150 3 2 0.002 konane-8x8=150000 konane=30000 konane-6x6=40000
 ROWS
 }
 
