@@ -29,6 +29,9 @@ impl<G> Runner<G> {
 }
 
 pub fn prove<G: Solvable>(position: &G, proofs: &Proofs, monitor: &Monitor) -> Option<Finding> {
+    if proofs.result(position) == Some(false) {
+        return Some((Verdict::proven(false), None));
+    }
     let mut runners = runners(position, proofs, monitor);
     let winning_move = loop {
         if let Some(winner) = runners.iter().find(|runner| runner.verdict == Some(Verdict::proven(true))) {
