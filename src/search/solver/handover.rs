@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Finding, Proofs, Solvable, is_proof, passes, report};
+use super::{Proofs, Solvable, prove, report};
 use crate::search::control::Monitor;
 use crate::search::{Level, Limits, Purpose, Report, Request};
 
@@ -10,10 +10,6 @@ use crate::search::{Level, Limits, Purpose, Report, Request};
 const PLAYERS_PROOF_BYTES: usize = 16 << 20;
 /// A rough speed, only to judge whether a proof is worth trying.
 const NODES_PER_SECOND: f64 = 3e6;
-/// A win takes about two to this power times fewer nodes to prove than its difficulty says.
-const EASE_OF_WINNING: i32 = 4;
-/// A proof that is within reach only as a win is given up once a pass this late finds a loss.
-const DISCOURAGING_PASS: u8 = 2;
 
 /// Spends up to half of the move's budget on a proof. A win ends the search. A loss is left to the
 /// ordinary search, which looks for the longest defence.
@@ -30,12 +26,11 @@ pub fn try_to_win<G: Solvable>(
     let affordable = by_time.into_iter().chain(nodes).min()?;
     let is_playing =
         matches!(limits.purpose, Purpose::Play | Purpose::Ponder) && request.level == Level::BEST;
-    let excess = position.difficulty() - affordable.checked_ilog2()? as i32;
-    let known = proofs.as_ref().and_then(|proofs| proofs.result(position));
+    let is_in_reach = position.difficulty() <= affordable.checked_ilog2()? as i32;
     if !is_playing
         || limits.depth.is_some()
         || request.lines > 1
-        || !known.unwrap_or(excess <= EASE_OF_WINNING)
+        || !is_in_reach && !proofs.as_ref().is_some_and(|proofs| proofs.result(position).is_some())
     {
         return None;
     }
@@ -49,11 +44,7 @@ pub fn try_to_win<G: Solvable>(
         ..*request
     };
     let attempt = Monitor::new(&half, false);
-    let may_give_up = excess > 0 && known.is_none();
-    let goes_on = |(verdict, _): &Finding| {
-        !may_give_up || verdict.wins || verdict.confidence.number() < DISCOURAGING_PASS
-    };
-    let proof = passes(position, proofs, &attempt).take_while(goes_on).find(is_proof);
+    let proof = prove(position, proofs, &attempt);
     monitor.add_nodes(attempt.nodes());
     proof.filter(|(verdict, _)| verdict.wins).map(|_| report(position, proof, monitor))
 }

@@ -68,26 +68,21 @@ pub fn solve<G: Solvable>(position: &G, goal: Goal, proofs: &Proofs, monitor: &M
         Goal::Result => race::prove(position, proofs, monitor),
         Goal::Share(shard) => {
             let parts = share::parts(position, shard, proofs, monitor).unwrap_or_default();
-            for part in &parts {
-                if let Some(wins) = proofs.result(part) {
-                    proofs.record(part, Verdict::proven(wins));
-                } else if !passes(part, proofs, monitor).any(|found| is_proof(&found)) {
-                    break;
-                }
-            }
+            let _is_done = parts.iter().all(|part| prove(part, proofs, monitor).is_some());
             None
         }
     };
     report(position, proof, monitor)
 }
 
-fn is_proof((verdict, _): &Finding) -> bool {
-    verdict.is_proven()
-}
-
-/// The finding of each pass in turn, until the search is stopped.
-fn passes<G: Solvable>(position: &G, proofs: &Proofs, monitor: &Monitor) -> impl Iterator<Item = Finding> {
-    Confidence::passes().map_while(move |wanted| pass(position, wanted, proofs, monitor))
+/// Makes pass after pass, until one ends in a proof.
+fn prove<G: Solvable>(position: &G, proofs: &Proofs, monitor: &Monitor) -> Option<Finding> {
+    if proofs.result(position) == Some(false) {
+        return Some((Verdict::proven(false), None));
+    }
+    Confidence::passes()
+        .map_while(|wanted| pass(position, wanted, proofs, monitor))
+        .find(|(verdict, _)| verdict.is_proven())
 }
 
 /// One pass on every thread, unless the search is stopped first.
