@@ -30,7 +30,7 @@ pub fn try_to_win<G: Solvable>(
     if !is_playing
         || limits.depth.is_some()
         || request.lines > 1
-        || !is_in_reach && !proofs.as_ref().is_some_and(|proofs| proofs.result(position).is_some())
+        || !is_in_reach && proofs.as_ref().and_then(|proofs| proofs.result(position)).is_none()
     {
         return None;
     }
