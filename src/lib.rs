@@ -12,6 +12,8 @@ mod endgame;
 pub mod engine;
 mod eval;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzz;
 pub mod game;
 mod machine;
 mod protocol;

@@ -12,7 +12,7 @@ use super::schedule::Schedule;
 use super::settings::Settings;
 use super::statistics::Sprt;
 use super::time_control::TimeControl;
-use crate::game::{AnyGame, Notation};
+use crate::game::{Family, Notation};
 use crate::shard::Shard;
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
@@ -22,12 +22,12 @@ const DEFAULT_MAX_PLIES: usize = 1000;
 /// An SPRT with no limit on its games ends long before this.
 const MOST_SPRT_GAMES: u64 = 1_000_000;
 
-pub struct Event {
-    pub rules: AnyGame,
+pub struct Event<G> {
+    pub rules: G,
     /// Each with the limits that it plays under.
     pub entrants: Vec<Entrant>,
     pub schedule: Schedule,
-    pub openings: Openings,
+    pub openings: Openings<G>,
     pub adjudication: Adjudication,
     pub margin: Option<Duration>,
     pub timeout: Duration,
@@ -39,7 +39,7 @@ pub struct Event {
 
 impl Settings {
     /// Whether the settings fit together.
-    pub fn check(&self, rules: &AnyGame) -> Result<()> {
+    pub fn check(&self, rules: &impl Notation) -> Result<()> {
         ensure!(self.engines.len() >= 2, "a match needs two engines: give --engine twice, or an event file");
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares exactly two engines");
         for entrant in &self.engines {
@@ -83,8 +83,8 @@ impl Settings {
     }
 }
 
-impl Event {
-    pub fn new(settings: Settings, rules: AnyGame) -> Result<Self> {
+impl<G: Notation> Event<G> {
+    pub fn new(settings: Settings, rules: G) -> Result<Self> {
         let random_plies = settings.random_plies.unwrap_or(if settings.openings.is_some() {
             0
         } else {

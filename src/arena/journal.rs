@@ -23,7 +23,7 @@ pub struct Journal {
 
 impl Journal {
     /// Opens or creates the file of the event `identity`, and returns the games that it already has.
-    pub fn open(path: &Path, identity: &str) -> Result<(Self, Vec<Summary>)> {
+    pub fn open(path: &Path, identity: &str, rules: impl Notation) -> Result<(Self, Vec<Summary>)> {
         let name = path.display();
         let mut file = File::options()
             .read(true)
@@ -41,7 +41,7 @@ impl Journal {
             "{name} is not a regular file, so a match could not resume from it"
         );
         let mut games = BTreeMap::new();
-        let whole = read_games(&mut file, path, |summary, _| {
+        let whole = read_games(&mut file, path, rules, |summary, _| {
             ensure!(
                 summary.event == identity,
                 "{name} holds a match with other engines or settings: choose another file"
@@ -59,23 +59,24 @@ impl Journal {
         Ok((Self { file, path: path.to_owned() }, games.into_values().collect()))
     }
 
-    pub fn append(&mut self, record: &Record) -> Result<()> {
+    pub fn append(&mut self, record: &Record<impl Notation>) -> Result<()> {
         let written = self.file.write_all(record.to_string().as_bytes()).and_then(|()| self.file.sync_data());
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 
 /// Reads every whole game, and returns their length in bytes.
-fn read_games(
+fn read_games<G: Notation>(
     file: &mut File,
     path: &Path,
-    mut visit: impl FnMut(Summary, Record) -> Result<()>,
+    rules: G,
+    mut visit: impl FnMut(Summary, Record<G>) -> Result<()>,
 ) -> Result<u64> {
     let name = path.display();
     let whole = length_of_whole_games(file).with_context(|| format!("cannot read {name}"))?;
     file.rewind()?;
     let mut is_empty = true;
-    for entry in Reader::new(Read::take(&*file, whole), AnyGame::start("international")?) {
+    for entry in Reader::new(Read::take(&*file, whole), rules) {
         let entry = entry.with_context(|| format!("cannot read {name}"))?;
         let record = match entry.verdict {
             Verdict::Read(record, _) => record,
@@ -109,7 +110,7 @@ fn length_of_whole_games(file: &mut File) -> io::Result<u64> {
 pub fn merge(paths: &[PathBuf], out: &mut dyn Write) -> Result<Vec<Summary>> {
     let mut games: BTreeMap<u64, (Summary, String)> = BTreeMap::new();
     for path in paths {
-        read_games(&mut files::open(path)?, path, |summary, record| {
+        read_games(&mut files::open(path)?, path, AnyGame::start("international")?, |summary, record| {
             let (name, number) = (path.display(), summary.number);
             let is_same_event = games.values().next().is_none_or(|(known, _)| known.event == summary.event);
             ensure!(is_same_event, "{name} is from another event: its engines or settings differ");

@@ -15,6 +15,8 @@ mod statistics;
 mod summary;
 mod time_control;
 
+#[cfg(fuzzing)]
+pub use contestant::hear_in_every_language;
 pub use event::Event;
 pub use journal::merge;
 pub use runner::run;

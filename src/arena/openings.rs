@@ -6,18 +6,18 @@ use anyhow::{Result, anyhow, bail, ensure};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::game::{AnyGame, Game, History, Notation};
+use crate::game::{Game, History, Notation};
 use crate::record::{Reader, Verdict, read_text};
 
-pub struct Openings {
+pub struct Openings<G> {
     /// Played in order, and again from the top when they run out.
-    list: Vec<History<AnyGame>>,
+    list: Vec<History<G>>,
     random_plies: usize,
     seed: u64,
 }
 
-impl Openings {
-    pub fn new(start: AnyGame, random_plies: usize, seed: u64) -> Self {
+impl<G: Notation> Openings<G> {
+    pub fn new(start: G, random_plies: usize, seed: u64) -> Self {
         Self { list: vec![History::new(start)], random_plies, seed }
     }
 
@@ -65,7 +65,7 @@ impl Openings {
     }
 
     /// The same number always gives the same opening, in every release.
-    pub fn nth(&self, number: u64) -> History<AnyGame> {
+    pub fn nth(&self, number: u64) -> History<G> {
         let mut game = self.list[(number % self.list.len() as u64) as usize].clone();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(32) ^ number);
         for _ in 0..self.random_plies {
@@ -84,12 +84,12 @@ impl Openings {
 
     pub fn identity(&self) -> String {
         let describe =
-            |game: &History<AnyGame>| format!("{} {}\n", game.position().position_text(), game.moves().len());
+            |game: &History<G>| format!("{} {}\n", game.position().position_text(), game.moves().len());
         format!("{} {} {}", self.random_plies, self.seed, self.list.iter().map(describe).collect::<String>())
     }
 }
 
-fn shortened(game: &History<AnyGame>, most_plies: Option<usize>) -> History<AnyGame> {
+fn shortened<G: Game>(game: &History<G>, most_plies: Option<usize>) -> History<G> {
     let mut short = History::new(game.start().with_fresh_counter());
     game.moves().iter().take(most_plies.unwrap_or(usize::MAX)).for_each(|&mv| short.play(mv));
     short

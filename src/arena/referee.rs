@@ -5,16 +5,15 @@ use std::time::Duration;
 use super::contestant::{Contestant, Fault, Reply, Turn};
 use super::event::Event;
 use super::time_control::{TimeControl, Timekeeper};
-use crate::game::picture::Pictured;
-use crate::game::{AnyGame, Game, History, Player};
+use crate::game::{Family, History, Notation, Player};
 use crate::record::{Item, Record};
 
 /// Engines treat a fixed move time as a hint, so only a gross overrun loses.
 const FIXED_TIME_MARGIN: Duration = Duration::from_secs(1);
 
 /// A finished game.
-pub struct Played {
-    pub record: Record,
+pub struct Played<G> {
+    pub record: Record<G>,
     pub winner: Option<Player>,
     /// The kind of ending, and its details if it has any: `illegal move: …`.
     pub reason: String,
@@ -25,16 +24,16 @@ pub struct Played {
 /// The event was interrupted, and the game counts for nothing.
 pub struct Abandoned;
 
-pub struct Referee<'a> {
-    event: &'a Event,
-    game: History<AnyGame>,
-    record: Record,
+pub struct Referee<'a, G> {
+    event: &'a Event<G>,
+    game: History<G>,
+    record: Record<G>,
     clocks: [Timekeeper; 2],
     scores: Vec<Option<f64>>,
 }
 
-impl<'a> Referee<'a> {
-    pub fn new(event: &'a Event, opening: History<AnyGame>, controls: [TimeControl; 2]) -> Self {
+impl<'a, G: Notation> Referee<'a, G> {
+    pub fn new(event: &'a Event<G>, opening: History<G>, controls: [TimeControl; 2]) -> Self {
         let mut record = Record::new(&opening);
         record
             .items
@@ -45,9 +44,9 @@ impl<'a> Referee<'a> {
     /// Plays the game out. An engine at fault is removed from its seat, to be started afresh.
     pub fn play(
         mut self,
-        seats: &mut [Option<Box<dyn Contestant>>; 2],
-        start: impl Fn(Player) -> Result<Box<dyn Contestant>, Fault>,
-    ) -> Result<Played, Abandoned> {
+        seats: &mut [Option<Box<dyn Contestant<G>>>; 2],
+        start: impl Fn(Player) -> Result<Box<dyn Contestant<G>>, Fault>,
+    ) -> Result<Played<G>, Abandoned> {
         let outcome = self.seat_both(seats, start).and_then(|()| self.play_moves(seats));
         let (winner, reason) = match outcome {
             Ok(verdict) => verdict,
@@ -65,8 +64,8 @@ impl<'a> Referee<'a> {
 
     fn seat_both(
         &mut self,
-        seats: &mut [Option<Box<dyn Contestant>>; 2],
-        start: impl Fn(Player) -> Result<Box<dyn Contestant>, Fault>,
+        seats: &mut [Option<Box<dyn Contestant<G>>>; 2],
+        start: impl Fn(Player) -> Result<Box<dyn Contestant<G>>, Fault>,
     ) -> Result<(), (Player, Fault)> {
         // A DXP engine's clock runs from when it is seated, so the side to move comes last.
         let mover = self.game.position().turn();
@@ -89,7 +88,7 @@ impl<'a> Referee<'a> {
 
     fn play_moves(
         &mut self,
-        seats: &mut [Option<Box<dyn Contestant>>; 2],
+        seats: &mut [Option<Box<dyn Contestant<G>>>; 2],
     ) -> Result<(Option<Player>, String), (Player, Fault)> {
         loop {
             if let Some(ending) = self.game.ending() {
@@ -111,7 +110,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn take_turn(&mut self, contestant: &mut dyn Contestant, side: Player) -> Result<(), Fault> {
+    fn take_turn(&mut self, contestant: &mut dyn Contestant<G>, side: Player) -> Result<(), Fault> {
         let (allowed, is_on_clock) = self.time_allowed(side);
         let (turn, clock) = (self.turn(side), &mut self.clocks[side.index()]);
         let reply = match contestant.think(&self.game, &turn, allowed) {

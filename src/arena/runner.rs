@@ -14,7 +14,7 @@ use super::referee::Referee;
 use super::schedule::Fixture;
 use super::standings::Standings;
 use super::summary::{Summary, stored_record};
-use crate::game::Player;
+use crate::game::{Notation, Player};
 use crate::record::Record;
 
 pub struct Finish {
@@ -24,14 +24,16 @@ pub struct Finish {
 
 /// Plays the games that `event.out` lacks. `progress` is called with no game once those on disk are
 /// counted, and then with each new one.
-pub fn run(
-    event: &Event,
+pub fn run<G: Notation>(
+    event: &Event<G>,
     interruptions: &Receiver<()>,
     progress: &mut dyn FnMut(Option<&Summary>, &Standings) -> Result<()>,
 ) -> Result<Finish> {
     let identity = event.identity();
     let (mut journal, played) = match &event.out {
-        Some(path) => Journal::open(path, &identity).map(|(journal, played)| (Some(journal), played))?,
+        Some(path) => {
+            Journal::open(path, &identity, event.rules).map(|(journal, played)| (Some(journal), played))?
+        }
         None => (None, Vec::new()),
     };
     let entrants = introduce(event, interruptions)?;
@@ -75,13 +77,13 @@ pub fn run(
     })
 }
 
-fn surroundings(event: &Event, halt: &Receiver<()>) -> Surroundings {
+fn surroundings<G: Notation>(event: &Event<G>, halt: &Receiver<()>) -> Surroundings<G> {
     Surroundings { rules: event.rules, timeout: event.timeout, debug: event.debug, halt: halt.clone() }
 }
 
 /// Starts each engine once, to learn its protocol and name, and to fail before any game if it cannot
 /// run at all. The names come out different from each other.
-fn introduce(event: &Event, interruptions: &Receiver<()>) -> Result<Vec<Entrant>> {
+fn introduce<G: Notation>(event: &Event<G>, interruptions: &Receiver<()>) -> Result<Vec<Entrant>> {
     let mut entrants = event.entrants.clone();
     let mut own_names = Vec::new();
     for entrant in &mut entrants {
@@ -99,16 +101,16 @@ fn introduce(event: &Event, interruptions: &Receiver<()>) -> Result<Vec<Entrant>
 }
 
 /// One of the games that go on at once, with the two engines that it keeps running.
-struct Board<'a> {
-    event: &'a Event,
+struct Board<'a, G> {
+    event: &'a Event<G>,
     entrants: &'a [Entrant],
     identity: &'a str,
-    surroundings: Surroundings,
+    surroundings: Surroundings<G>,
 }
 
-impl Board<'_> {
-    fn play(&self, next_fixture: impl Fn() -> Option<Fixture>, finished: &Sender<Record>) {
-        let mut running: Vec<Option<Box<dyn Contestant>>> = self.entrants.iter().map(|_| None).collect();
+impl<G: Notation> Board<'_, G> {
+    fn play(&self, next_fixture: impl Fn() -> Option<Fixture>, finished: &Sender<Record<G>>) {
+        let mut running: Vec<Option<Box<dyn Contestant<G>>>> = self.entrants.iter().map(|_| None).collect();
         while let Some(Fixture { number, engines, opening }) = next_fixture() {
             let mut seats = engines.map(|engine| running[engine].take());
             running.fill_with(|| None);

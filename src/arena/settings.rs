@@ -10,7 +10,6 @@ use clap::Parser;
 use super::entrant::Entrant;
 use super::statistics::Sprt;
 use super::time_control::ClockRule;
-use crate::game::{AnyGame, Notation};
 use crate::shard::Shard;
 use crate::text::{parse_duration, parse_number};
 
@@ -105,15 +104,15 @@ pub struct Settings {
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 struct Keys {
-    #[arg(long, value_parser = AnyGame::start)]
-    game: Option<AnyGame>,
+    #[arg(long)]
+    game: Option<String>,
     #[command(flatten)]
     settings: Settings,
 }
 
 impl Settings {
-    /// Reads an event file, whose paths are relative to its own folder.
-    pub fn from_file(path: &Path) -> anyhow::Result<(Self, Option<AnyGame>)> {
+    /// Reads an event file, whose paths are relative to its own folder. It may name the game.
+    pub fn from_file(path: &Path) -> anyhow::Result<(Self, Option<String>)> {
         let text = crate::record::read_text(path)?;
         let Keys { game, mut settings } = read_keys(&text).with_context(|| path.display().to_string())?;
         let folder = path.parent().unwrap_or(Path::new(""));

@@ -30,7 +30,12 @@ pub struct Side {
 }
 
 /// The record of a game as it is stored, with all that resuming and merging need in its tags.
-pub fn stored_record(played: Played, event: &str, number: u64, names: [&str; 2]) -> Record {
+pub fn stored_record<G: Notation>(
+    played: Played<G>,
+    event: &str,
+    number: u64,
+    names: [&str; 2],
+) -> Record<G> {
     let mut record = played.record;
     record.tags.set("Event", "Damier match");
     record.tags.set(IDENTITY_TAG, event);
@@ -54,7 +59,7 @@ pub fn stored_record(played: Played, event: &str, number: u64, names: [&str; 2])
 
 impl Summary {
     /// `None` unless the record comes from a match.
-    pub fn of(record: &Record) -> Option<Self> {
+    pub fn of(record: &Record<impl Notation>) -> Option<Self> {
         let tag = |name: &str| record.tags.get(name).map(str::to_owned);
         let side = |player| {
             let colour = record.start.player_name(player);

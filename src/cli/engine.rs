@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::arguments::{Usage, default_options};
 use super::console::note;
-use crate::game::{AnyGame, Notation};
+use crate::game::{AnyGame, Family, Notation};
 use crate::protocol::{self, Protocol};
 
 pub fn run(protocol: Option<Protocol>, game: Option<AnyGame>) -> anyhow::Result<()> {
@@ -17,5 +17,5 @@ pub fn run(protocol: Option<Protocol>, game: Option<AnyGame>) -> anyhow::Result<
         note("Damier is waiting for a GUI to speak Hub or UGI.");
         note("For the other commands, type quit and run: damier --help");
     }
-    protocol::serve(protocol, game, default_options())
+    protocol::serve(protocol, game, default_options(), (io::stdin(), io::stdout()))
 }

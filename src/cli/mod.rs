@@ -1,5 +1,6 @@
 //! The command line, one file a command.
 
+mod added_game;
 mod analyse;
 mod annotate;
 mod arguments;
@@ -31,6 +32,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::game::{AnyGame, Notation};
 use crate::protocol::Protocol;
+pub use added_game::run_game;
 use arguments::Usage;
 use console::Console;
 
@@ -101,7 +103,11 @@ enum Command {
 
 /// Runs the `damier` program with this process's arguments.
 pub fn run() -> ExitCode {
-    let Err(error) = dispatch(Cli::parse()) else { return ExitCode::SUCCESS };
+    exit_code(dispatch(Cli::parse()))
+}
+
+fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader that has seen enough, such as `head`, is no failure.
     if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
@@ -120,7 +126,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Analyse(arguments)) => analyse::run(&arguments, &game, console),
         Some(Command::Moves(arguments)) => moves::run(&arguments, &game, console),
         Some(Command::Perft(arguments)) => perft::run(&arguments, &game, console),
-        Some(Command::Match(arguments)) => play_match::run(*arguments, cli.game, console),
+        Some(Command::Match(arguments)) => play_match::run(*arguments, cli.game, game, console),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &game, console),
         Some(Command::Train(arguments)) => train::run(arguments, console),
         Some(Command::Book(arguments)) => book::run(&arguments, &game, console),

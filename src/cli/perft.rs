@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -42,7 +42,8 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     let mut perft = Perft::default();
     if let Some(megabytes) = arguments.hash {
         options.set_hash_megabytes(megabytes).map_err(Usage::from)?;
-        perft = Perft::with_cache(options.hash_megabytes() << 20);
+        perft = Perft::with_cache(options.hash_megabytes() << 20)
+            .with_context(|| format!("cannot allocate a hash of {megabytes} MB"))?;
     }
     let pool = thread_pool(options.threads())?;
 

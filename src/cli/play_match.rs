@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::arguments::Usage;
 use super::console::{Console, interruptions, note, progress_bar};
 use super::standings;
 use crate::arena::{self, Event, Settings};
-use crate::game::{AnyGame, Notation};
+use crate::game::Notation;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,13 +22,21 @@ pub struct Arguments {
     settings: Settings,
 }
 
-pub fn run(arguments: Arguments, mut game: Option<AnyGame>, console: Console) -> anyhow::Result<()> {
+/// The game is `game` if that is given, or else the event file's, or else `usual`.
+pub fn run<G: Notation>(
+    arguments: Arguments,
+    mut game: Option<G>,
+    usual: G,
+    console: Console,
+) -> anyhow::Result<()> {
     let mut settings = arguments.settings;
     if let Some(path) = &arguments.event {
         let (written, named_game) = Settings::from_file(path)?;
-        (settings, game) = (settings.or(written), game.or(named_game));
+        let named_game = named_game.map(|name| G::start(&name)).transpose();
+        (settings, game) =
+            (settings.or(written), game.or(named_game.with_context(|| path.display().to_string())?));
     }
-    let rules = game.map_or_else(|| AnyGame::start("international"), Ok)?;
+    let rules = game.unwrap_or(usual);
     settings.check(&rules).map_err(|cause| Usage(cause.to_string()))?;
     let event = Event::new(settings, rules)?;
 

@@ -15,8 +15,8 @@ use crate::book::{Book, BookSource};
 use crate::endgame::Tables;
 pub use crate::eval::Score;
 use crate::eval::{Weights, WeightsSource};
-use crate::game::{AnyGame, History, Notation};
-pub use crate::search::{Algorithm, Clock, Depth, Level, Limits, Line, Purpose, Report};
+use crate::game::{AnyGame, Family, History, Notation};
+pub use crate::search::{Algorithm, Clock, Depth, Heuristic, Level, Limits, Line, Playable, Purpose, Report};
 use crate::search::{Control, Request, Searcher};
 
 /// Address space only: a thread touches a small part of it.
@@ -58,8 +58,8 @@ pub enum Event {
 /// assert_eq!(report.best().map(|mv| position.move_text(mv)).as_deref(), Some("6-1"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Engine {
-    game: History<AnyGame>,
+pub struct Engine<G = AnyGame> {
+    game: History<G>,
     options: Options,
     pool: Option<ThreadPool>,
     memory: Option<Memory>,
@@ -82,9 +82,9 @@ struct Memory {
     built_for: (Algorithm, usize),
 }
 
-impl Engine {
+impl<G: Playable> Engine<G> {
     /// An engine with the default options. It takes no memory and no threads until it needs them.
-    pub fn new(game: History<AnyGame>) -> Self {
+    pub fn new(game: History<G>) -> Self {
         Self {
             game,
             options: Options::default(),
@@ -103,12 +103,12 @@ impl Engine {
     }
 
     /// The game whose current position the next search is for.
-    pub fn game(&self) -> &History<AnyGame> {
+    pub fn game(&self) -> &History<G> {
         &self.game
     }
 
     /// Changes the game or its position. A running search is not affected.
-    pub fn set_game(&mut self, game: History<AnyGame>) {
+    pub fn set_game(&mut self, game: History<G>) {
         self.game = game;
     }
 
@@ -173,7 +173,7 @@ impl Engine {
 
     /// A search to a depth or a number of nodes is meant to be repeatable, so it never uses the book.
     fn book_move(&mut self, limits: &Limits) -> Option<Report> {
-        let (position, options) = (self.game.position(), self.options.in_effect());
+        let (position, options) = (self.game.position().listed()?, self.options.in_effect());
         let is_timed_move =
             limits.purpose == Purpose::Play && limits.depth.is_none() && limits.nodes.is_none();
         let source = options.book_source().filter(|_| is_timed_move && options.lines() == 1)?;
@@ -223,7 +223,8 @@ impl Engine {
     }
 
     fn load_weights(&mut self) -> Result<(), Error> {
-        let (game, options) = (self.game.position(), self.options.in_effect());
+        let Some(game) = self.game.position().listed() else { return Ok(()) };
+        let options = self.options.in_effect();
         let source = options.weights_source();
         let wanted = Some((game.game_name(), source.clone()));
         if self.weights_for != wanted {
@@ -245,9 +246,12 @@ impl Engine {
                 }
                 memory.searcher
             }
-            None => Searcher::new(algorithm, megabytes.saturating_mul(1 << 20)).map_err(|cause| {
-                Error::Resources(format!("cannot allocate a hash of {megabytes} MB: {cause}"))
-            })?,
+            None => {
+                let build = if algorithm == Algorithm::Mcts { Searcher::mcts } else { Searcher::alpha_beta };
+                build(megabytes.saturating_mul(1 << 20)).map_err(|cause| {
+                    Error::Resources(format!("cannot allocate a hash of {megabytes} MB: {cause}"))
+                })?
+            }
         };
         Ok(Memory { searcher, built_for })
     }

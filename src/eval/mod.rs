@@ -20,9 +20,6 @@ pub trait Evaluator<G>: Send {
 pub trait Evaluated: Game {
     type Evaluator: Evaluator<Self>;
 
-    /// How far a score is expected to drift for each further ply of search, in hundredths of a man.
-    const DRIFT_PER_PLY: i32;
-
     /// An evaluator for this position and all that follow from it. With another game's weights, it
     /// goes by material.
     fn evaluator(&self, weights: &Weights) -> Self::Evaluator;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{draughts, konane};
 use crate::container::{Fields, Format};
-use crate::game::{AnyGame, Notation, excerpt};
+use crate::game::{AnyGame, Family, Notation, excerpt};
 
 const FORMAT: Format = Format { magic: *b"DMRWEIGH", version: 1, name: "a file of Damier's weights" };
 const LARGEST_FILE: u64 = 16 << 20;

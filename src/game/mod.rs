@@ -3,6 +3,7 @@
 mod any;
 pub(crate) mod draughts;
 mod error;
+mod family;
 pub(crate) mod hash;
 mod history;
 pub(crate) mod konane;
@@ -15,6 +16,7 @@ pub(crate) use any::{Variant, with_game};
 pub(crate) use draughts::with_draughts;
 pub use error::Error;
 pub(crate) use error::excerpt;
+pub(crate) use family::Family;
 pub use history::{Ending, History};
 pub use notation::Notation;
 pub(crate) use notation::{is_dash, write_line};

@@ -19,13 +19,14 @@ pub trait Notation: Game {
     /// The name that [`start`](Self::start) takes for this game.
     fn game_name(&self) -> String;
 
-    /// Reads a position to be played under the same rules as this one.
+    /// Reads a position to be played under the same rules as this one. `start` is the initial position.
     fn parse_position(&self, text: &str) -> Result<Self, Error>;
 
     /// The position in the form that [`parse_position`](Self::parse_position) reads.
     fn position_text(&self) -> String;
 
-    /// A legal move in its shortest unambiguous form.
+    /// A legal move in its shortest unambiguous form. Game files can hold moves that are written by
+    /// squares, as `32-28`, or by cells, as `d5` or `b5d5`.
     fn move_text(&self, mv: Move) -> String;
 
     /// The legal moves that `text` could mean: at least one, or else an error that says why not.
@@ -34,7 +35,7 @@ pub trait Notation: Game {
     /// The board drawn in lines of text.
     fn diagram(&self) -> String;
 
-    /// What players call a side.
+    /// What players call a side: `White` or `Black`.
     fn player_name(&self, player: Player) -> &'static str;
 
     /// Reads a legal move.

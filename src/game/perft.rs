@@ -29,9 +29,9 @@ const BATCH: usize = 512;
 
 impl Perft {
     /// A counter that remembers subtrees, in `bytes` of memory. It serves one game only.
-    pub(crate) fn with_cache(bytes: usize) -> Self {
-        let slots = bytes / size_of::<[AtomicU64; 2]>();
-        Self { cache: std::iter::repeat_with(Default::default).take(slots).collect() }
+    /// There is none if the system will not give the memory.
+    pub(crate) fn with_cache(bytes: usize) -> Option<Self> {
+        Some(Self { cache: bytemuck::try_zeroed_vec(bytes / size_of::<[AtomicU64; 2]>()).ok()? })
     }
 
     /// The number of leaves `depth` plies down, counted on this thread. It saturates at `u64::MAX`.

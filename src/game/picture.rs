@@ -53,11 +53,6 @@ pub trait Pictured: Notation {
 
     /// The position of this game that has these pieces, one for each place of the picture.
     fn arranged(&self, pieces: &[Option<Piece>], turn: Player) -> Result<Self, Error>;
-
-    /// Whether this is the side with the light pieces.
-    fn is_white(&self, player: Player) -> bool {
-        self.player_name(player) == "White"
-    }
 }
 
 impl Pictured for AnyGame {

@@ -35,10 +35,10 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn from_stdin() -> io::Result<Self> {
+    pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
         let (sender, lines) = bounded(LINES_READ_AHEAD);
         std::thread::Builder::new().name("input".to_owned()).spawn(move || {
-            let mut reader = BufReader::new(io::stdin());
+            let mut reader = BufReader::new(source);
             while let Ok(Some(line)) = read_line(&mut reader)
                 && sender.send(line).is_ok()
             {}

@@ -7,10 +7,10 @@ mod output;
 mod session;
 mod ugi;
 
-use std::io;
+use std::io::{self, Read, Write};
 
-use crate::engine::Options;
-use crate::game::{AnyGame, Notation};
+use crate::engine::{Options, Playable};
+use crate::game::{AnyGame, Family, Notation};
 use hub::Hub;
 use input::Input;
 use output::Output;
@@ -41,10 +41,14 @@ impl Protocol {
     }
 }
 
-/// Serves a client on stdin and stdout until it quits. With no `protocol`, its first command tells.
-pub fn serve(protocol: Option<Protocol>, game: Option<AnyGame>, options: Options) -> anyhow::Result<()> {
-    let mut input = Input::from_stdin()?;
-    let mut output = Output::default();
+/// Serves a client until it quits. With no `protocol`, its first command tells.
+pub fn serve(
+    protocol: Option<Protocol>,
+    game: Option<AnyGame>,
+    options: Options,
+    (commands, answers): (impl Read + Send + 'static, impl Write + 'static),
+) -> anyhow::Result<()> {
+    let (mut input, mut output) = (Input::new(commands)?, Output::new(answers));
     let Some(protocol) = protocol.map_or_else(|| detect(&mut input, &mut output), |named| Ok(Some(named)))?
     else {
         return Ok(());
@@ -64,6 +68,11 @@ pub fn serve(protocol: Option<Protocol>, game: Option<AnyGame>, options: Options
         }
     }
     Ok(())
+}
+
+/// Serves any game over UGI, on stdin and stdout.
+pub fn serve_ugi<G: Playable>(game: G, options: Options) -> io::Result<()> {
+    Session::new(game, options, Input::new(io::stdin())?, Output::new(io::stdout())).run(Ugi)
 }
 
 fn detect(input: &mut Input, output: &mut Output) -> io::Result<Option<Protocol>> {

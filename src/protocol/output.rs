@@ -8,17 +8,20 @@ const BLIND_PAUSE: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 const PAUSE_STEP: Duration = Duration::from_micros(50);
 
-#[derive(Default)]
 pub struct Output {
+    sink: Box<dyn Write>,
     last_write: Option<Instant>,
 }
 
 impl Output {
+    pub fn new(sink: impl Write + 'static) -> Self {
+        Self { sink: Box::new(sink), last_write: None }
+    }
+
     pub fn line(&mut self, text: &str) -> io::Result<()> {
         self.last_write = Some(Instant::now());
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(format!("{text}\n").as_bytes())?;
-        stdout.flush()
+        self.sink.write_all(format!("{text}\n").as_bytes())?;
+        self.sink.flush()
     }
 
     /// Waits until the client has read all that was sent, so that the next line comes in a read of

@@ -7,8 +7,8 @@ use crossbeam_channel::select_biased;
 
 use super::input::{Input, InputLine};
 use super::output::Output;
-use crate::engine::{Engine, Event, Limits, Options, Purpose, Report, Search};
-use crate::game::{self, AnyGame, History};
+use crate::engine::{Engine, Event, Limits, Options, Playable, Purpose, Report, Search};
+use crate::game::{self, History};
 
 /// At the end of input a bounded search gets this long, so that a short piped script has its answer.
 const GRACE_AT_END_OF_INPUT: Duration = Duration::from_millis(250);
@@ -46,18 +46,18 @@ impl From<crate::engine::Error> for Failure {
 }
 
 /// One protocol's words.
-pub trait Dialect {
+pub trait Dialect<G> {
     const POSITION_COMMAND: &'static str;
 
     /// Carries out a command other than `quit`. `word` is in lower case.
-    fn command(&mut self, session: &mut Session, word: &str, arguments: &str) -> Result<(), Failure>;
+    fn command(&mut self, session: &mut Session<G>, word: &str, arguments: &str) -> Result<(), Failure>;
 
     fn error(message: &str) -> String;
 
-    fn info(position: &AnyGame, report: &Report) -> Vec<String>;
+    fn info(position: &G, report: &Report) -> Vec<String>;
 
     /// The answer to `go`, which has no move if `line` is empty.
-    fn answer(position: &AnyGame, line: &[game::Move]) -> String;
+    fn answer(position: &G, line: &[game::Move]) -> String;
 
     /// Whether the client needs the answer to arrive apart from the lines before it.
     fn needs_answer_alone(&self) -> bool {
@@ -65,34 +65,34 @@ pub trait Dialect {
     }
 }
 
-pub struct Session {
-    pub engine: Engine,
+pub struct Session<G> {
+    pub engine: Engine<G>,
     pub output: Output,
     input: Input,
-    running: Option<Running>,
+    running: Option<Running<G>>,
     /// The initial position of the chosen game.
-    rules: AnyGame,
+    rules: G,
     /// The last position and moves that the client sent, to be read again if the game changes.
     request: (String, String),
     /// Why the engine's position is not the one last sent. While it is not, `go` gives no move.
     refusal: Option<String>,
 }
 
-struct Running {
+struct Running<G> {
     search: Search,
-    position: AnyGame,
+    position: G,
     ends_by_itself: bool,
     last_told: Option<Report>,
 }
 
-impl Session {
-    pub fn new(rules: AnyGame, options: Options, input: Input, output: Output) -> Self {
+impl<G: Playable> Session<G> {
+    pub fn new(rules: G, options: Options, input: Input, output: Output) -> Self {
         let (mut engine, request) = (Engine::new(History::new(rules)), ("start".to_owned(), String::new()));
         *engine.options_mut() = options;
         Self { engine, output, input, running: None, rules, request, refusal: None }
     }
 
-    pub fn run<D: Dialect>(mut self, mut dialect: D) -> io::Result<()> {
+    pub fn run<D: Dialect<G>>(mut self, mut dialect: D) -> io::Result<()> {
         while let Some(line) = self.next_line(&dialect)? {
             let (word, arguments) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
             let word = word.to_ascii_lowercase();
@@ -118,7 +118,7 @@ impl Session {
     }
 
     /// Waits for a line, passing on the search's events meanwhile.
-    fn next_line<D: Dialect>(&mut self, dialect: &D) -> io::Result<Option<InputLine>> {
+    fn next_line<D: Dialect<G>>(&mut self, dialect: &D) -> io::Result<Option<InputLine>> {
         while let Some(running) = &self.running {
             select_biased! {
                 recv(running.search.events()) -> event => match event {
@@ -131,7 +131,7 @@ impl Session {
         Ok(self.input.next_line())
     }
 
-    fn tell<D: Dialect>(&mut self, event: Event, answer_alone: bool) -> io::Result<()> {
+    fn tell<D: Dialect<G>>(&mut self, event: Event, answer_alone: bool) -> io::Result<()> {
         let Some(running) = &mut self.running else { return Ok(()) };
         let (Event::Progress(report) | Event::Done(report)) = &event;
         let is_news = running
@@ -160,7 +160,7 @@ impl Session {
     }
 
     /// A line that could not be read may still have been meant as a position or as a `go`.
-    fn refuse_line<D: Dialect>(&mut self, _dialect: &D, word: &str, fault: &str) -> Result<(), Failure> {
+    fn refuse_line<D: Dialect<G>>(&mut self, _dialect: &D, word: &str, fault: &str) -> Result<(), Failure> {
         if word.starts_with(D::POSITION_COMMAND) {
             return self.refuse_position(fault.to_owned());
         }
@@ -172,7 +172,7 @@ impl Session {
     }
 
     /// Stops the search, if there is one, and gives its answer.
-    fn end_search<D: Dialect>(&mut self) -> io::Result<()> {
+    fn end_search<D: Dialect<G>>(&mut self) -> io::Result<()> {
         self.stop();
         while let Some(event) = self.running.as_ref().and_then(|running| running.search.next_event()) {
             self.tell::<D>(event, false)?;
@@ -190,14 +190,14 @@ impl Session {
 
     /// Does the next search's slow work now, unless that would disturb one that is running.
     /// What goes wrong is told, and is no reason not to answer.
-    pub fn prepare<D: Dialect>(&mut self) -> io::Result<()> {
+    pub fn prepare<D: Dialect<G>>(&mut self) -> io::Result<()> {
         let failure = self.running.is_none().then(|| self.engine.prepare().err()).flatten();
         let mut messages =
             failure.map(|cause| cause.to_string()).into_iter().chain(self.engine.take_warnings());
         messages.try_for_each(|message| self.output.line(&D::error(&message)))
     }
 
-    pub fn go<D: Dialect>(&mut self, limits: Limits) -> Result<(), Failure> {
+    pub fn go<D: Dialect<G>>(&mut self, limits: Limits) -> Result<(), Failure> {
         self.end_search::<D>()?;
         if let Some(cause) = &self.refusal {
             return self.refuse_go::<D>(&format!("no move, as the last position was refused: {cause}"));
@@ -213,17 +213,17 @@ impl Session {
         }
     }
 
-    fn refuse_go<D: Dialect>(&mut self, message: &str) -> Result<(), Failure> {
+    fn refuse_go<D: Dialect<G>>(&mut self, message: &str) -> Result<(), Failure> {
         self.output.line(&D::error(message))?;
         Ok(self.output.line(&D::answer(&self.rules, &[]))?)
     }
 
-    pub fn rules(&self) -> &AnyGame {
+    pub fn rules(&self) -> &G {
         &self.rules
     }
 
     /// Changes the game. The last position stays if it is legal in the new one.
-    pub fn set_rules(&mut self, rules: AnyGame) {
+    pub fn set_rules(&mut self, rules: G) {
         if rules != self.rules {
             self.rules = rules;
             self.engine.set_game(History::new(rules));

@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use super::session::{Dialect, Failure, Session};
 use super::{DEFAULT_MOVE_TIME, unknown_command};
-use crate::engine::{Algorithm, Clock, Depth, Level, Limits, Options, Purpose, Report, Score};
-use crate::game::{AnyGame, Game, Move, Notation, Player, excerpt};
+use crate::engine::{Algorithm, Clock, Depth, Level, Limits, Options, Playable, Purpose, Report, Score};
+use crate::game::{Move, Player, excerpt};
 use crate::text::{clamped_seconds, parse_count, parse_number, parse_switch};
 
 pub struct Ugi;
 
-impl Dialect for Ugi {
+impl<G: Playable> Dialect<G> for Ugi {
     const POSITION_COMMAND: &'static str = "position";
 
-    fn command(&mut self, session: &mut Session, word: &str, text: &str) -> Result<(), Failure> {
+    fn command(&mut self, session: &mut Session<G>, word: &str, text: &str) -> Result<(), Failure> {
         let words: Vec<&str> = text.split_whitespace().collect();
         match word {
             "ugi" => session.output.line(&greeting(session).join("\n"))?,
@@ -41,7 +41,7 @@ impl Dialect for Ugi {
         format!("info string error: {message}")
     }
 
-    fn info(position: &AnyGame, report: &Report) -> Vec<String> {
+    fn info(position: &G, report: &Report) -> Vec<String> {
         let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
             format!(
                 "info depth {} multipv {rank} score {} nodes {} time {} nps {:.0} pv {}",
@@ -56,7 +56,7 @@ impl Dialect for Ugi {
         lines.collect()
     }
 
-    fn answer(position: &AnyGame, line: &[Move]) -> String {
+    fn answer(position: &G, line: &[Move]) -> String {
         format!("bestmove {}", line.first().map_or_else(|| "0000".to_owned(), |&mv| position.move_text(mv)))
     }
 }
@@ -68,7 +68,7 @@ fn score_text(score: Score) -> String {
     }
 }
 
-fn greeting(session: &Session) -> Vec<String> {
+fn greeting<G: Playable>(session: &Session<G>) -> Vec<String> {
     let options = session.engine.options();
     let spin = |name, value: usize, range: RangeInclusive<u64>| {
         format!("option name {name} type spin default {value} min {} max {}", range.start(), range.end())
@@ -101,7 +101,7 @@ fn split_at_keyword(words: &[&str], keyword: &str) -> (String, String) {
 }
 
 /// Unknown options are ignored, since clients send those of other engines.
-fn set_option(session: &mut Session, words: &[&str]) -> Result<(), Failure> {
+fn set_option<G: Playable>(session: &mut Session<G>, words: &[&str]) -> Result<(), Failure> {
     let (name, value) = match words.split_first() {
         Some((first, rest)) if first.eq_ignore_ascii_case("name") => split_at_keyword(rest, "value"),
         _ => return Err("write setoption name NAME value VALUE".to_owned().into()),
@@ -109,7 +109,7 @@ fn set_option(session: &mut Session, words: &[&str]) -> Result<(), Failure> {
     let options = session.engine.options_mut();
     let count = || parse_count(&value).map_err(|cause| format!("{name}: {cause}"));
     match name.to_ascii_lowercase().replace(' ', "").as_str() {
-        "game" => session.set_rules(AnyGame::start(&value)?),
+        "game" => session.set_rules(G::start(&value)?),
         "threads" => options.set_threads(count()?)?,
         "hash" => options.set_hash_megabytes(count()?)?,
         "search" => options.set_algorithm(value.parse()?),
@@ -126,17 +126,18 @@ fn set_option(session: &mut Session, words: &[&str]) -> Result<(), Failure> {
     Ok(())
 }
 
-fn set_position(session: &mut Session, words: &[&str]) -> Result<(), Failure> {
+fn set_position<G: Playable>(session: &mut Session<G>, words: &[&str]) -> Result<(), Failure> {
     let (position, moves) = split_at_keyword(words, "moves");
-    session.set_position(&position, &moves)
+    let text = position.strip_prefix("fen ").unwrap_or(&position);
+    session.set_position(if text == "startpos" { "start" } else { text }, &moves)
 }
 
 /// Searches even if a limit cannot be read, because the client waits for a move either way.
-fn go(session: &mut Session, words: &[&str]) -> Result<(), Failure> {
+fn go<G: Playable>(session: &mut Session<G>, words: &[&str]) -> Result<(), Failure> {
     let limits = match parse_limits(words, session.engine.game().position().turn()) {
         Ok(limits) => limits,
         Err(cause) => {
-            session.output.line(&Ugi::error(&cause))?;
+            session.output.line(&<Ugi as Dialect<G>>::error(&cause))?;
             Limits { move_time: Some(DEFAULT_MOVE_TIME), purpose: Purpose::Play, ..Limits::default() }
         }
     };
@@ -173,7 +174,7 @@ fn parse_limits(words: &[&str], mover: Player) -> Result<Limits, String> {
     Ok(limits)
 }
 
-fn query(session: &Session, question: &str) -> Result<String, String> {
+fn query<G: Playable>(session: &Session<G>, question: &str) -> Result<String, String> {
     let game = session.engine.game();
     Ok(match question.to_ascii_lowercase().as_str() {
         "p1turn" => (game.position().turn() == Player::First).to_string(),

@@ -9,7 +9,7 @@ use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// The lexer can always see this far ahead, so no token may be longer.
 pub const LOOKAHEAD: usize = 1 << 20;
 const READ_BYTES: u64 = 2 << 20;
-const LARGEST_TEXT: usize = 256 << 20;
+const LARGEST_TEXT: u64 = 256 << 20;
 
 pub struct Source<R> {
     input: R,
@@ -92,15 +92,22 @@ fn utf16_decoder(start: &[u8]) -> Option<Decoder> {
 
 /// The whole of a small text file, in whichever of those encodings it has.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let (mut source, mut text) = (Source::new(crate::files::open(path)?), String::new());
+    let file = crate::files::open(path)?;
+    // A pipe has no length, and is measured as it is read.
+    let length = file.metadata().map_or(0, |found| found.len());
+    let (mut source, mut text) = (Source::new(file), String::new());
     loop {
         let window = source.window().with_context(|| format!("cannot read {}", path.display()))?;
         if window.is_empty() {
             return Ok(text.replace('\u{feff}', ""));
         }
         text.push_str(window);
-        ensure!(text.len() <= LARGEST_TEXT, "{} is too large (the limit is 256 MB)", path.display());
-        let length = window.len();
-        source.advance(length);
+        ensure!(
+            length.max(text.len() as u64) <= LARGEST_TEXT,
+            "{} is too large (the limit is 256 MB)",
+            path.display()
+        );
+        let read = window.len();
+        source.advance(read);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Tags;
 use super::parser::RawGame;
-use crate::game::{AnyGame, Notation, excerpt};
+use crate::game::{Notation, excerpt};
 
 /// The `GameType` numbers of our games, in the PDN standard and at lidraughts. A game's first is written.
 const OUR_TYPES: [(&str, &str); 6] = [
@@ -37,11 +37,11 @@ pub const SMALL_BOARD_GUESS: &str =
     "there is no GameType tag, and this looks like an 8x8 game, which Damier does not play";
 
 /// The initial position of the game that the tags name, if they name one, or else why it cannot be played.
-pub fn declared(tags: &Tags) -> Result<Option<AnyGame>, String> {
+pub fn declared<G: Notation>(tags: &Tags) -> Result<Option<G>, String> {
     let given = |name| tags.get(name).map(str::trim).filter(|value| !value.is_empty() && *value != "?");
     let unplayed = |what: &str| Err(format!("it is {what}, which Damier does not play"));
     let variant = given("Variant");
-    if let Some(game) = variant.and_then(|name| AnyGame::start(name).ok()) {
+    if let Some(game) = variant.and_then(|name| G::start(name).ok()) {
         return Ok(Some(game));
     }
     let number = given("GameType").map(|value| value.split(',').next().unwrap_or_default().trim());
@@ -49,7 +49,7 @@ pub fn declared(tags: &Tags) -> Result<Option<AnyGame>, String> {
     if number == Some(FRYSK)
         || variant.is_some_and(|name| name.trim_end_matches('!').eq_ignore_ascii_case("frysk"))
     {
-        return Ok(AnyGame::start("frisian").and_then(|rules| rules.parse_position(FRYSK_START)).ok());
+        return Ok(G::start("frisian").and_then(|rules| rules.parse_position(FRYSK_START)).ok());
     }
     if let Some(number) = number.filter(|_| ours.is_none()) {
         let name = OTHER_TYPES
@@ -62,11 +62,11 @@ pub fn declared(tags: &Tags) -> Result<Option<AnyGame>, String> {
     {
         return unplayed(&format!("the variant '{}'", excerpt(name)));
     }
-    Ok(ours.or(variant.and(Some("international"))).and_then(|name| AnyGame::start(name).ok()))
+    Ok(ours.or(variant.and(Some("international"))).and_then(|name| G::start(name).ok()))
 }
 
 /// The tag that says which game this is. PDN has no number for some of ours.
-pub fn declaration(game: &AnyGame) -> (&'static str, String) {
+pub fn declaration(game: &impl Notation) -> (&'static str, String) {
     let name = game.game_name();
     match OUR_TYPES.iter().find(|(_, known)| *known == name) {
         Some(&(number, _)) => ("GameType", number.to_owned()),
@@ -75,7 +75,7 @@ pub fn declaration(game: &AnyGame) -> (&'static str, String) {
 }
 
 /// Frisian players count a win as one point, and all others as two.
-pub fn customary_result<'a>(game: &AnyGame, result: &'a str) -> &'a str {
+pub fn customary_result<'a>(game: &impl Notation, result: &'a str) -> &'a str {
     let in_ones =
         [("2-0", "1-0"), ("1-1", "1/2-1/2"), ("0-2", "0-1")].into_iter().find(|(twos, _)| *twos == result);
     in_ones.filter(|_| game.game_name() == "frisian").map_or(result, |(_, ones)| ones)

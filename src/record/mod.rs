@@ -12,29 +12,29 @@ mod writer;
 pub use decode::read_text;
 pub use reader::{Reader, Verdict};
 
-use crate::game::{AnyGame, Game, History, Move, Notation, Player};
+use crate::game::{AnyGame, History, Move, Notation, Player};
 
 /// One game of a file. Every move in it is legal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record {
+pub struct Record<G = AnyGame> {
     /// All but those that give the game type and the first position, which `start` stands for.
     pub tags: Tags,
-    pub start: AnyGame,
+    pub start: G,
     pub first_move_number: u32,
-    pub items: Vec<Item>,
+    pub items: Vec<Item<G>>,
 }
 
 /// The parts of a game's text, in order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Item {
+pub enum Item<G = AnyGame> {
     Move(Move),
     /// A judgement of the move before: `!`, `(?)` or `$7`.
     Mark(String),
     Comment(String),
     /// Another line, in place of the move before.
-    Variation(Vec<Item>),
+    Variation(Vec<Self>),
     /// The game goes on from a new position.
-    SetUp(AnyGame),
+    SetUp(G),
 }
 
 /// Something wrong in a file.
@@ -70,15 +70,15 @@ impl Tags {
     }
 }
 
-impl Record {
+impl<G: Notation> Record<G> {
     /// A game with no tags or comments.
-    pub fn new(game: &History<AnyGame>) -> Self {
+    pub fn new(game: &History<G>) -> Self {
         let items = game.moves().iter().copied().map(Item::Move).collect();
         Self { tags: Tags::default(), start: *game.start(), first_move_number: 1, items }
     }
 
     /// The first position, and the one after each move or set-up of the main line.
-    pub fn positions(&self) -> impl Iterator<Item = AnyGame> {
+    pub fn positions(&self) -> impl Iterator<Item = G> {
         let mut position = self.start;
         let later = self.items.iter().filter_map(move |item| {
             position = match item {
@@ -92,7 +92,7 @@ impl Record {
     }
 
     /// The main line, cut at each set-up.
-    pub fn stretches(&self) -> Vec<History<AnyGame>> {
+    pub fn stretches(&self) -> Vec<History<G>> {
         let mut stretches = vec![History::new(self.start)];
         for item in &self.items {
             match (item, stretches.last_mut()) {
@@ -105,7 +105,7 @@ impl Record {
     }
 
     /// The main line, from its last set-up.
-    pub fn history(&self) -> History<AnyGame> {
+    pub fn history(&self) -> History<G> {
         self.stretches().pop().unwrap_or_else(|| History::new(self.start))
     }
 
@@ -130,7 +130,7 @@ impl Record {
     }
 }
 
-fn result_text(rules: &AnyGame, winner: Option<Player>) -> &'static str {
+fn result_text(rules: &impl Notation, winner: Option<Player>) -> &'static str {
     match winner.map(|winner| rules.player_name(winner)) {
         Some("White") => "2-0",
         Some(_) => "0-2",
@@ -138,7 +138,7 @@ fn result_text(rules: &AnyGame, winner: Option<Player>) -> &'static str {
     }
 }
 
-fn commands_in(item: &Item) -> impl Iterator<Item = (&str, &str)> {
+fn commands_in<G>(item: &Item<G>) -> impl Iterator<Item = (&str, &str)> {
     let text = if let Item::Comment(text) = item { text.as_str() } else { "" };
     let commands = text.split("[%").skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
     commands.map(|command| command.split_once(' ').unwrap_or((command, "")))

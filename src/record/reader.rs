@@ -7,30 +7,30 @@ use super::game_type::{self, SMALL_BOARD_GUESS};
 use super::parser::{Parser, RawGame, RawKind};
 use super::replay::{replay, set_up};
 use super::{Problem, Record};
-use crate::game::{AnyGame, Notation, is_dash};
+use crate::game::{Family, Notation, is_dash};
 
 /// An 8×8 position is also a legal 10×10 one, so only its neighbours in the file can give it away.
 const GAMES_READ_AHEAD: usize = 16;
 const SQUARES_THAT_SHOW_A_SMALL_BOARD: u32 = 12;
 
-pub struct Entry {
+pub struct Entry<G> {
     /// The game's place in its file, from 1.
     pub number: u64,
-    pub verdict: Verdict,
+    pub verdict: Verdict<G>,
 }
 
-pub enum Verdict {
+pub enum Verdict<G> {
     /// The game, and what had to be assumed or set aside to read it.
-    Read(Record, Vec<Problem>),
+    Read(Record<G>, Vec<Problem>),
     /// A game of a type that Damier does not play.
     Skipped(Problem),
     Failed(Problem),
 }
 
-pub struct Reader<R> {
+pub struct Reader<R, G> {
     parser: Parser<R>,
     /// The game of a record that does not say.
-    default_game: AnyGame,
+    default_game: G,
     ahead: VecDeque<RawGame>,
     games_parsed: usize,
     squares_named: u64,
@@ -38,8 +38,8 @@ pub struct Reader<R> {
     number: u64,
 }
 
-impl<R: Read> Reader<R> {
-    pub fn new(input: R, default_game: AnyGame) -> Self {
+impl<R: Read, G: Notation> Reader<R, G> {
+    pub fn new(input: R, default_game: G) -> Self {
         let parser = Parser::new(input);
         Self {
             parser,
@@ -52,7 +52,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    fn next_entry(&mut self) -> io::Result<Option<Entry>> {
+    fn next_entry(&mut self) -> io::Result<Option<Entry<G>>> {
         while (self.ahead.is_empty() || self.games_parsed < GAMES_READ_AHEAD)
             && let Some(raw) = self.parser.next_game()?
         {
@@ -67,15 +67,13 @@ impl<R: Read> Reader<R> {
         Ok(Some(Entry { number: self.number, verdict }))
     }
 
-    fn judge(&self, raw: RawGame) -> Verdict {
+    fn judge(&self, raw: RawGame) -> Verdict<G> {
         let skipped = |cause| Verdict::Skipped(Problem { line: raw.line, cause });
         let rules = match game_type::declared(&raw.tags) {
             Err(cause) => return skipped(cause),
             Ok(Some(rules)) => return read(raw, &rules),
             Ok(None) if self.default_game.draughts().is_none() => return read(raw, &self.default_game),
-            Ok(None) if game_type::looks_like_konane(&raw) => {
-                AnyGame::start("konane").unwrap_or(self.default_game)
-            }
+            Ok(None) if game_type::looks_like_konane(&raw) => G::start("konane").unwrap_or(self.default_game),
             Ok(None) if game_type::opens_like_small_board(&raw) || self.is_in_small_board_file(&raw) => {
                 return skipped(SMALL_BOARD_GUESS.to_owned());
             }
@@ -107,20 +105,24 @@ impl<R: Read> Reader<R> {
     }
 }
 
-impl<R: Read> Iterator for Reader<R> {
-    type Item = io::Result<Entry>;
+impl<R: Read, G: Notation> Iterator for Reader<R, G> {
+    type Item = io::Result<Entry<G>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_entry().transpose()
     }
 }
 
-fn read(raw: RawGame, rules: &AnyGame) -> Verdict {
+fn read<G: Notation>(raw: RawGame, rules: &G) -> Verdict<G> {
     let mut warnings = Vec::new();
     record(raw, rules, &mut warnings).map_or_else(Verdict::Failed, |record| Verdict::Read(record, warnings))
 }
 
-fn record(mut raw: RawGame, rules: &AnyGame, warnings: &mut Vec<Problem>) -> Result<Record, Problem> {
+fn record<G: Notation>(
+    mut raw: RawGame,
+    rules: &G,
+    warnings: &mut Vec<Problem>,
+) -> Result<Record<G>, Problem> {
     if let Some(problem) = raw.problem {
         return Err(problem);
     }

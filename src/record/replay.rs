@@ -2,15 +2,15 @@
 
 use super::parser::{RawItem, RawKind};
 use super::{Item, Problem};
-use crate::game::{AnyGame, Game, Move, Notation};
+use crate::game::{Move, Notation};
 
 /// How many readings of ambiguous captures are followed at once.
 const MOST_READINGS: usize = 64;
 
 /// One way to understand the moves so far.
 #[derive(Clone)]
-struct Reading {
-    position: AnyGame,
+struct Reading<G> {
+    position: G,
     moves: Vec<Move>,
     /// Where this reading parted from the others.
     fork: Option<Problem>,
@@ -18,7 +18,11 @@ struct Reading {
 
 /// Replays a line. What is wrong only in a variation goes to `warnings`, and the variation is kept
 /// as a comment.
-pub fn replay(start: AnyGame, raw: &[RawItem], warnings: &mut Vec<Problem>) -> Result<Vec<Item>, Problem> {
+pub fn replay<G: Notation>(
+    start: G,
+    raw: &[RawItem],
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Item<G>>, Problem> {
     let mut moves = resolve_moves(start, raw, warnings)?.into_iter();
     let (mut before, mut position) = (start, start);
     let mut items = Vec::with_capacity(raw.len());
@@ -51,12 +55,16 @@ pub fn replay(start: AnyGame, raw: &[RawItem], warnings: &mut Vec<Problem>) -> R
     Ok(items)
 }
 
-pub fn set_up(rules: &AnyGame, fen: &str, line: u64) -> Result<AnyGame, Problem> {
+pub fn set_up<G: Notation>(rules: &G, fen: &str, line: u64) -> Result<G, Problem> {
     rules.parse_position(fen).map_err(|cause| Problem { line, cause: cause.to_string() })
 }
 
 /// A short capture may fit several moves. Each is followed until later moves leave only one.
-fn resolve_moves(start: AnyGame, raw: &[RawItem], warnings: &mut Vec<Problem>) -> Result<Vec<Move>, Problem> {
+fn resolve_moves<G: Notation>(
+    start: G,
+    raw: &[RawItem],
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Move>, Problem> {
     let mut readings = vec![Reading { position: start, moves: Vec::new(), fork: None }];
     for item in raw {
         match &item.kind {
@@ -87,7 +95,7 @@ fn resolve_moves(start: AnyGame, raw: &[RawItem], warnings: &mut Vec<Problem>) -
     }
 }
 
-fn advance(readings: &mut Vec<Reading>, text: &str, line: u64) -> Result<(), Problem> {
+fn advance<G: Notation>(readings: &mut Vec<Reading<G>>, text: &str, line: u64) -> Result<(), Problem> {
     let problem = |cause: crate::game::Error| Problem { line, cause: cause.to_string() };
     if let [only] = readings.as_mut_slice() {
         only.fork = None;

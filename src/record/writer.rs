@@ -4,12 +4,12 @@ use std::fmt;
 
 use super::escape::{escape_comment, escape_tag};
 use super::{Item, Record, game_type};
-use crate::game::{AnyGame, Game, Notation, Player};
+use crate::game::{Notation, Player};
 
 const LINE_WIDTH: usize = 80;
 
 /// The tags, the moves, a closing `*` and an empty line.
-impl fmt::Display for Record {
+impl<G: Notation> fmt::Display for Record<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tags = self.tags.clone();
         let (name, value) = game_type::declaration(&self.start);
@@ -29,8 +29,8 @@ impl fmt::Display for Record {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
-    position: AnyGame,
+struct Place<G> {
+    position: G,
     number: u32,
 }
 
@@ -40,10 +40,12 @@ struct MoveText {
     column: usize,
     /// Brackets that wait to be written with the next word.
     opening: String,
+    /// Whether a `[%` is still open.
+    is_in_command: bool,
 }
 
 impl MoveText {
-    fn line(&mut self, items: &[Item], start: Place, is_variation: bool) {
+    fn line<G: Notation>(&mut self, items: &[Item<G>], start: Place<G>, is_variation: bool) {
         let (mut before, mut place, mut needs_number) = (start, start, true);
         let mut follows_move = false;
         for item in items {
@@ -91,9 +93,7 @@ impl MoveText {
     fn word(&mut self, word: &str) {
         let word = &(std::mem::take(&mut self.opening) + word);
         // A line that begins with a tag or a `%` would be misread, and so would a command in two parts.
-        let line = &self.written[self.written.len() - self.column..];
-        let is_in_command = line.rsplit_once("[%").is_some_and(|(_, command)| !command.contains([']', '}']));
-        let may_break = !is_in_command && (word.starts_with("[%") || !word.starts_with(['[', '%']));
+        let may_break = !self.is_in_command && (word.starts_with("[%") || !word.starts_with(['[', '%']));
         let is_too_long = self.column + 1 + word.len() > LINE_WIDTH && may_break;
         if self.column > 0 {
             self.written.push(if is_too_long { '\n' } else { ' ' });
@@ -103,6 +103,9 @@ impl MoveText {
     }
 
     fn attach(&mut self, text: &str) {
+        let (is_open, rest) =
+            text.rsplit_once("[%").map_or((self.is_in_command, text), |(_, rest)| (true, rest));
+        self.is_in_command = is_open && !rest.contains([']', '}']);
         self.written.push_str(text);
         self.column += text.len();
     }

@@ -7,6 +7,7 @@ mod level;
 mod limits;
 mod mcts;
 mod memory;
+mod playable;
 mod quiescence;
 mod report;
 mod root;
@@ -19,16 +20,17 @@ use std::time::Duration;
 pub use control::Control;
 pub use level::Level;
 pub use limits::{Clock, Depth, Limits, Purpose};
+pub use playable::{Heuristic, Playable};
 pub use report::{Line, Report};
 
 use crate::endgame::{Probe, Tables};
 use crate::eval::{Evaluated, Score, Weights};
-use crate::game::{AnyGame, Game, History, Outcome, with_game};
+use crate::game::{AnyGame, Family, History, Notation, Outcome, with_game};
 use alphabeta::Table;
 use control::Monitor;
 use mcts::Tree;
 use root::Root;
-use solver::{Proofs, try_to_win, with_solvable};
+use solver::{Proofs, try_to_win};
 use tuning::Tuned;
 
 /// All that the searches need of a game.
@@ -40,7 +42,7 @@ impl<G: Evaluated + Probe + Tuned> Searchable for G {}
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// The stronger search for the game: MCTS in Kōnane, and alpha-beta in draughts. A search to a
+    /// The stronger search for the game: MCTS in Kōnane, and alpha-beta in the others. A search to a
     /// given depth is always alpha-beta, whose depth counts plies.
     #[default]
     Auto,
@@ -52,14 +54,16 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// The search that this choice comes to.
-    pub(crate) fn settled(self, position: &AnyGame, limits: &Limits) -> Self {
+    pub(crate) fn settled(self, position: &impl Notation, limits: &Limits) -> Self {
         fn strongest<G: Tuned>(_: G) -> Algorithm {
             G::TUNING.strongest
         }
-        match self {
-            Self::Auto if limits.depth.is_some() => Self::AlphaBeta,
-            Self::Auto => with_game!(position, position => strongest(position)),
-            chosen => chosen,
+        match (self, position.listed()) {
+            (Self::Auto, Some(any)) if limits.depth.is_none() => {
+                with_game!(any, position => strongest(position))
+            }
+            (Self::Auto, _) => Self::AlphaBeta,
+            (chosen, _) => chosen,
         }
     }
 }
@@ -109,12 +113,12 @@ enum Memory {
 }
 
 impl Searcher {
-    pub fn new(algorithm: Algorithm, bytes: usize) -> io::Result<Self> {
-        let memory = match algorithm {
-            Algorithm::Auto | Algorithm::AlphaBeta => Memory::AlphaBeta(Table::new(bytes)?),
-            Algorithm::Mcts => Memory::Mcts(Tree::new(bytes)?),
-        };
-        Ok(Self { memory, proofs: None })
+    pub fn alpha_beta(bytes: usize) -> io::Result<Self> {
+        Ok(Self { memory: Memory::AlphaBeta(Table::new(bytes)?), proofs: None })
+    }
+
+    pub fn mcts(bytes: usize) -> io::Result<Self> {
+        Ok(Self { memory: Memory::Mcts(Tree::new(bytes)?), proofs: None })
     }
 
     /// Forgets all earlier searches.
@@ -127,9 +131,9 @@ impl Searcher {
     }
 
     /// Searches the current position of `game`, calling `progress` at each new depth.
-    pub fn run(
+    pub fn run<G: Playable>(
         &mut self,
-        game: &History<AnyGame>,
+        game: &History<G>,
         request: &Request,
         progress: &mut dyn FnMut(Report),
     ) -> Report {
@@ -144,8 +148,7 @@ impl Searcher {
         } else {
             (*position, game.repeatable_hashes().collect())
         };
-        let mut report =
-            with_game!(position, position => self.search(Root { position, earlier }, request, progress));
+        let mut report = G::search(Root { position, earlier }, self, request, progress);
         if is_drawn && matches!(request.limits.purpose, Purpose::Analyse | Purpose::Solve) {
             report.proven = Some(Outcome::Draw);
             report.lines.iter_mut().for_each(|line| line.score = Score::DRAW);
@@ -153,9 +156,11 @@ impl Searcher {
         report
     }
 
-    fn search<G: Searchable + Into<AnyGame>>(
+    /// `listed` is the same position, if its game is one of Damier's own.
+    fn search<G: Searchable>(
         &mut self,
         root: Root<G>,
+        listed: Option<&AnyGame>,
         request: &Request,
         progress: &mut dyn FnMut(Report),
     ) -> Report {
@@ -172,9 +177,8 @@ impl Searcher {
             report
         };
         let progress = &mut |report| progress(choose(report));
-        let any: AnyGame = position.into();
-        let win = with_solvable!(any, position => try_to_win(&position, &mut self.proofs, &monitor));
-        let report = match (win.flatten(), &mut self.memory) {
+        let win = listed.and_then(|any| try_to_win(any, &mut self.proofs, &monitor));
+        let report = match (win, &mut self.memory) {
             (Some(win), _) => {
                 progress(win.clone());
                 win

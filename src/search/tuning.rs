@@ -1,6 +1,6 @@
 //! The settings of the searches that differ from game to game. Each was chosen by matches.
 
-use super::Algorithm;
+use super::{Algorithm, Heuristic};
 use crate::game::draughts::{Draughts, Rules};
 use crate::game::konane::{Cells, Konane};
 
@@ -12,6 +12,8 @@ pub trait Tuned {
 pub struct Tuning {
     /// The search that plays better on a clock.
     pub strongest: Algorithm,
+    /// How far each side of the last score an iteration first looks.
+    pub aspiration_margin: i32,
     /// By how much a shallow search must clear beta, for each ply of the search that it replaces.
     pub probcut_margin: i32,
     /// Up to this depth, an estimate far outside the window stands in for the search.
@@ -25,20 +27,29 @@ pub struct Tuning {
     pub joins_transpositions: bool,
 }
 
+const DRAUGHTS: Tuning = Tuning {
+    strongest: Algorithm::AlphaBeta,
+    aspiration_margin: 20,
+    probcut_margin: 10,
+    futility_depth: 0,
+    exploration: 0.6,
+    minimax_share: 0.0,
+    joins_transpositions: false,
+};
+
 impl<R: Rules> Tuned for Draughts<R> {
-    const TUNING: Tuning = Tuning {
-        strongest: Algorithm::AlphaBeta,
-        probcut_margin: 10,
-        futility_depth: 0,
-        exploration: 0.6,
-        minimax_share: 0.0,
-        joins_transpositions: false,
-    };
+    const TUNING: Tuning = DRAUGHTS;
+}
+
+/// Those of draughts assume the least about a game.
+impl<G: Heuristic> Tuned for G {
+    const TUNING: Tuning = DRAUGHTS;
 }
 
 impl<C: Cells> Tuned for Konane<C> {
     const TUNING: Tuning = Tuning {
         strongest: Algorithm::Mcts,
+        aspiration_margin: 24,
         probcut_margin: 6,
         futility_depth: 2,
         exploration: 0.25,

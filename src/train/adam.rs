@@ -1,11 +1,14 @@
 //! The Adam optimiser, with decoupled weight decay, and its checkpoints.
 
+use std::path::Path;
+
 use bytemuck::Pod;
 
 use super::model::{flat, flat_mut};
 use crate::container::{Fields, Format};
 
 const FORMAT: Format = Format { magic: *b"DMRTRAIN", version: 1, name: "a checkpoint of Damier's training" };
+const LARGEST_FILE: u64 = 256 << 20;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
@@ -52,8 +55,9 @@ impl<P: Pod> Adam<P> {
         FORMAT.wrap(game, &counts.chain(numbers.flat_map(|number| number.to_le_bytes())).collect::<Vec<_>>())
     }
 
-    pub fn parse(bytes: &[u8], game: &str, job: u64) -> Result<Self, String> {
-        let fields = &mut Fields(FORMAT.unwrap(game, bytes)?);
+    pub fn open(path: &Path, game: &str, job: u64) -> Result<Self, String> {
+        let bytes = crate::files::read_whole(path, LARGEST_FILE)?;
+        let fields = &mut Fields(FORMAT.unwrap(game, &bytes)?);
         if fields.u64()? != job {
             return Err("it was made with other data or settings".to_owned());
         }

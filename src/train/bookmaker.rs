@@ -10,7 +10,7 @@ use crate::book::{Book, Entry, Values};
 use crate::endgame::Tables;
 use crate::eval::{Score, Weights};
 use crate::game::{AnyGame, Game, History};
-use crate::search::{Algorithm, Control, Limits, Request, Searcher};
+use crate::search::{Control, Limits, Request, Searcher};
 
 /// Drop-out expansion: a line is grown in the order of what it costs, which is this for each ply, and
 /// what its moves lose against the best, in hundredths of a man.
@@ -57,8 +57,7 @@ impl Bookmaker {
     /// Searches every move of each position on the current rayon pool, and adds them to the book.
     pub fn add(&mut self, positions: &[AnyGame]) -> std::io::Result<()> {
         let entry = |&position: &AnyGame| {
-            let (mut moves, mut searcher) =
-                (position.legal_moves(), Searcher::new(Algorithm::AlphaBeta, HASH_BYTES)?);
+            let (mut moves, mut searcher) = (position.legal_moves(), Searcher::alpha_beta(HASH_BYTES)?);
             moves.sort_unstable();
             let moves = moves
                 .into_iter()

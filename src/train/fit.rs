@@ -16,8 +16,8 @@ use super::samples::{Data, FRAMES_PER_LOAD};
 use crate::cpu::vectorised;
 use crate::eval::{Weights, WeightsSource};
 use crate::files::write_atomically;
-use crate::game::Notation;
 use crate::game::hash::mix;
+use crate::game::{Family, Notation};
 
 const BATCH: usize = 4096;
 
@@ -74,13 +74,12 @@ impl Fit {
         let held_out = data.load(model, &data.held_out, self.lambda, &mut rng(0))?;
         ensure!(!held_out.is_empty(), "these games of {game} have no positions to learn from");
         let mut adam = Adam::zeroed();
-        match std::fs::read(checkpoint) {
-            Ok(bytes) => {
-                adam = Adam::parse(&bytes, &game, job).map_err(|cause| {
-                    anyhow!("cannot resume from {}: {cause}; remove it to start again", checkpoint.display())
-                })?
-            }
-            Err(_) => model.begin(&mut adam.parameters, &from, &mut rng(0)),
+        if checkpoint.exists() {
+            adam = Adam::open(checkpoint, &game, job).map_err(|cause| {
+                anyhow!("cannot resume from {}: {cause}; remove it to start again", checkpoint.display())
+            })?;
+        } else {
+            model.begin(&mut adam.parameters, &from, &mut rng(0));
         }
         let mut gradients: Vec<Box<M::Parameters>> =
             (0..rayon::current_num_threads()).map(|_| bytemuck::zeroed_box()).collect();

@@ -12,6 +12,9 @@ mod samples;
 mod selfplay;
 mod sparring;
 
+#[cfg(fuzzing)]
+pub use {adam::Adam, archive::places};
+
 pub use archive::{is_archive, merge};
 pub use bookmaker::Bookmaker;
 pub use fit::{Epoch, Fit};

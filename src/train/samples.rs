@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::archive::{Place, places};
 use super::model::Model;
-use crate::game::{AnyGame, Notation};
+use crate::game::{AnyGame, Family, Notation};
 
 /// The frames that are read and shuffled together: about half a million positions.
 pub const FRAMES_PER_LOAD: usize = 160;

@@ -15,7 +15,7 @@ use super::sparring::Sparring;
 use crate::endgame::Tables;
 use crate::eval::Weights;
 use crate::game::hash::mix;
-use crate::game::{AnyGame, Notation};
+use crate::game::{AnyGame, Family, Notation};
 use crate::shard::Shard;
 
 pub struct SelfPlay {

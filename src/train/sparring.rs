@@ -7,7 +7,7 @@ use super::record::{Logit, Ply, Record};
 use crate::endgame::{Probe, Tables};
 use crate::eval::Weights;
 use crate::game::{AnyGame, Game, History, Move, Outcome, with_game};
-use crate::search::{Algorithm, Control, Limits, Request, Searcher};
+use crate::search::{Control, Limits, Request, Searcher};
 
 const HASH_BYTES_PER_NODE: u64 = 32;
 /// A search finishes its iteration, unless it has used this many times its nodes.
@@ -39,7 +39,7 @@ pub struct Sparring<'a> {
 impl<'a> Sparring<'a> {
     pub fn new(weights: &'a Weights, tables: &'a Tables, nodes: u64) -> std::io::Result<Self> {
         let bytes = nodes.saturating_mul(HASH_BYTES_PER_NODE).clamp(1 << 16, 64 << 20) as usize;
-        Ok(Self { searcher: Searcher::new(Algorithm::AlphaBeta, bytes)?, weights, tables, nodes })
+        Ok(Self { searcher: Searcher::alpha_beta(bytes)?, weights, tables, nodes })
     }
 
     /// The game depends on nothing but the arguments and the settings.

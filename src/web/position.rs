@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Refusal, Server};
 use crate::endgame::{Probe, Verdict};
 use crate::game::picture::{Pictured, Piece};
-use crate::game::{AnyGame, Game, History, Move, Notation, Player, with_draughts};
+use crate::game::{AnyGame, Family, Game, History, Move, Notation, Player, with_draughts};
 
 const MOST_PLIES: usize = 5000;
 

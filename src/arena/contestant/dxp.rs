@@ -9,8 +9,7 @@ use super::process::Process;
 use super::{Contestant, Deadline, Fault, Reply, Surroundings, Turn};
 use crate::arena::entrant::{ENGINE_PORT, Entrant, RUNNER_PORT};
 use crate::arena::time_control::{ClockRule, TimeControl};
-
-use crate::game::{AnyGame, Game, History, Move, Player};
+use crate::game::{History, Move, Notation, Player};
 use crate::protocol::dxp::link::Link;
 use crate::protocol::dxp::message::{Answer, GameRequest, Message, Verdict, find_move};
 use crate::protocol::dxp::{PORT, socket_address};
@@ -19,11 +18,11 @@ use crate::protocol::dxp::{PORT, socket_address};
 const MOVES_IN_A_GAME: u32 = 75;
 const CONNECTION_POLL: Duration = Duration::from_millis(10);
 
-pub struct Follower {
+pub struct Follower<G> {
     link: Link,
     _process: Option<Process>,
     label: String,
-    surroundings: Surroundings,
+    surroundings: Surroundings<G>,
     game: Option<GameInPlay>,
 }
 
@@ -37,8 +36,8 @@ struct GameInPlay {
     prompted: Instant,
 }
 
-impl Follower {
-    pub fn start(entrant: &Entrant, surroundings: &Surroundings) -> Result<Self, Fault> {
+impl<G: Notation> Follower<G> {
+    pub fn start(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<Self, Fault> {
         let failed = |cause: io::Error| Fault::Crash(cause.to_string());
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
         listener.set_nonblocking(true).map_err(failed)?;
@@ -112,7 +111,7 @@ impl Follower {
     }
 
     /// Passes on the opponent's move, if the engine has yet to hear of it.
-    fn relay(&mut self, game: &History<AnyGame>) -> Result<(), Fault> {
+    fn relay(&mut self, game: &History<G>) -> Result<(), Fault> {
         let Some(state) = self.game.as_mut().filter(|state| state.plies_known < game.moves().len()) else {
             return Ok(());
         };
@@ -123,10 +122,10 @@ impl Follower {
     }
 }
 
-impl Contestant for Follower {
+impl<G: Notation> Contestant<G> for Follower<G> {
     fn new_game(
         &mut self,
-        opening: &History<AnyGame>,
+        opening: &History<G>,
         side: Player,
         control: TimeControl,
     ) -> Result<TimeControl, Fault> {
@@ -159,7 +158,7 @@ impl Contestant for Follower {
         Ok(TimeControl { clock, ..TimeControl::default() })
     }
 
-    fn think(&mut self, game: &History<AnyGame>, _: &Turn, allowed: Duration) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &History<G>, _: &Turn, allowed: Duration) -> Result<Reply, Fault> {
         self.relay(game)?;
         let mut state = self.game.take().ok_or(Fault::Interrupted)?;
         match self.receive(Deadline { asked: state.prompted, allowed })? {
@@ -184,11 +183,11 @@ impl Contestant for Follower {
         }
     }
 
-    fn ponder(&mut self, _: &History<AnyGame>, _: Move, _: &Turn) {}
+    fn ponder(&mut self, _: &History<G>, _: Move, _: &Turn) {}
 
     /// A game ends on the sender's turn. So a last move that the engine has not seen is not sent,
     /// unless it leaves the engine no reply but to end the game itself.
-    fn end_game(&mut self, game: &History<AnyGame>, winner: Option<Player>) -> Result<(), Fault> {
+    fn end_game(&mut self, game: &History<G>, winner: Option<Player>) -> Result<(), Fault> {
         let Some(side) = self.game.as_ref().map(|state| state.side) else { return Ok(()) };
         let has_to_end_it = game.position().turn() == side && !game.position().has_moves();
         let ours = Message::GameEnd { verdict: Verdict::of(winner, side.opponent()), is_last: false };

@@ -4,7 +4,7 @@ use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
 use super::{Fault, Turn};
 use crate::arena::entrant::Entrant;
 use crate::engine::Purpose;
-use crate::game::{AnyGame, Game, History, Move, Notation};
+use crate::game::{Family, History, Move, Notation};
 use crate::protocol::hub::message::{Arguments, quoted_if_needed};
 use crate::protocol::hub::{move_text, variant_of};
 use crate::text::parse_number;
@@ -18,10 +18,10 @@ fn split(line: &str) -> Option<(&str, Arguments<'_>)> {
     Some((word, Arguments::parse(rest).ok()?))
 }
 
-impl Language for Hub {
+impl<G: Notation> Language<G> for Hub {
     const PONDER_HIT: &'static str = "ponder-hit";
 
-    fn set_up(pipe: &mut Pipe, entrant: &Entrant, rules: &AnyGame) -> Result<Option<String>, Fault> {
+    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Option<String>, Fault> {
         let variant = variant_of(rules).unwrap_or_default();
         let (mut name, mut has_variant) = (None, false);
         pipe.ask_within(TIME_TO_GREET, "hub", "wait", |line| match split(line) {
@@ -57,7 +57,7 @@ impl Language for Hub {
         refusal.map_or(Ok(name.map(|name| name.trim().to_owned())), |message| Err(Fault::Forfeit(message)))
     }
 
-    fn new_game(pipe: &mut Pipe) -> Result<(), Fault> {
+    fn new_game(pipe: &mut Pipe<G>) -> Result<(), Fault> {
         // The ping keeps the clearing of its hash off its clock. An engine that ignores it can still play.
         match pipe.ask_within(TIME_TO_CLEAR, "new-game\nping", "pong", |_| {}) {
             Err(Fault::Hang(_)) => Ok(()),
@@ -65,7 +65,7 @@ impl Language for Hub {
         }
     }
 
-    fn search(_: &AnyGame, game: &History<AnyGame>, moves: &[String], Turn { limits, .. }: &Turn) -> String {
+    fn search(_: &G, game: &History<G>, moves: &[String], Turn { limits, .. }: &Turn) -> String {
         // Only the moves that count towards a draw matter to the engine.
         let counted = game.position().draw_counter().map_or(0, |counter| usize::from(counter.plies));
         let first = moves.len().saturating_sub(counted);
@@ -96,7 +96,7 @@ impl Language for Hub {
         format!("{text}\nlevel{}\ngo {go}", level.into_iter().flatten().collect::<String>())
     }
 
-    fn move_text(position: &AnyGame, mv: Move) -> String {
+    fn move_text(position: &G, mv: Move) -> String {
         move_text(position, mv)
     }
 

@@ -14,26 +14,26 @@ use crossbeam_channel::{Receiver, select_biased};
 use super::entrant::{Entrant, Protocol};
 use super::time_control::TimeControl;
 use crate::engine::{Clock, Limits};
-use crate::game::{AnyGame, History, Move, Player};
+use crate::game::{Family, History, Move, Notation, Player};
 use piped::Piped;
 
 /// A running engine.
-pub trait Contestant {
+pub trait Contestant<G> {
     /// Gets ready to play `side` after the opening. Returns the limits that it could be told of.
     fn new_game(
         &mut self,
-        opening: &History<AnyGame>,
+        opening: &History<G>,
         side: Player,
         control: TimeControl,
     ) -> Result<TimeControl, Fault>;
 
     /// Asks for a legal move, and gives up after `allowed`.
-    fn think(&mut self, game: &History<AnyGame>, turn: &Turn, allowed: Duration) -> Result<Reply, Fault>;
+    fn think(&mut self, game: &History<G>, turn: &Turn, allowed: Duration) -> Result<Reply, Fault>;
 
     /// Lets it think on the opponent's time, if it is set to. A failure shows in the next `think`.
-    fn ponder(&mut self, game: &History<AnyGame>, expected: Move, turn: &Turn);
+    fn ponder(&mut self, game: &History<G>, expected: Move, turn: &Turn);
 
-    fn end_game(&mut self, game: &History<AnyGame>, winner: Option<Player>) -> Result<(), Fault>;
+    fn end_game(&mut self, game: &History<G>, winner: Option<Player>) -> Result<(), Fault>;
 }
 
 /// What an engine is told of the time for a move.
@@ -97,8 +97,8 @@ impl fmt::Display for Fault {
 
 /// What all the engines of an event have in common.
 #[derive(Clone)]
-pub struct Surroundings {
-    pub rules: AnyGame,
+pub struct Surroundings<G> {
+    pub rules: G,
     /// The wait for anything but a move.
     pub timeout: Duration,
     pub debug: bool,
@@ -130,7 +130,7 @@ impl Deadline {
     }
 }
 
-impl Surroundings {
+impl<G> Surroundings<G> {
     /// The next item, or `None` if the engine has gone.
     fn receive<T>(&self, channel: &Receiver<T>, deadline: Deadline) -> Result<Option<T>, Fault> {
         select_biased! {
@@ -150,27 +150,39 @@ impl Surroundings {
 }
 
 /// Starts an engine whose protocol is known.
-pub fn start(entrant: &Entrant, surroundings: &Surroundings) -> Result<Box<dyn Contestant>, Fault> {
+pub fn start<G: Notation>(
+    entrant: &Entrant,
+    surroundings: &Surroundings<G>,
+) -> Result<Box<dyn Contestant<G>>, Fault> {
     Ok(match entrant.protocol {
         Some(Protocol::Dxp) => Box::new(dxp::Follower::start(entrant, surroundings)?),
-        Some(Protocol::Ugi) => Box::new(Piped::<ugi::Ugi>::start(entrant, surroundings)?.0),
-        Some(Protocol::Hub) | None => Box::new(Piped::<hub::Hub>::start(entrant, surroundings)?.0),
+        Some(Protocol::Ugi) => Box::new(Piped::<ugi::Ugi, G>::start(entrant, surroundings)?.0),
+        Some(Protocol::Hub) | None => Box::new(Piped::<hub::Hub, G>::start(entrant, surroundings)?.0),
     })
 }
 
 /// Finds out what an engine speaks and what it calls itself.
-pub fn greet(entrant: &Entrant, surroundings: &Surroundings) -> Result<(Protocol, Option<String>), Fault> {
+pub fn greet<G: Notation>(
+    entrant: &Entrant,
+    surroundings: &Surroundings<G>,
+) -> Result<(Protocol, Option<String>), Fault> {
     let protocol = match entrant.protocol {
         Some(protocol) => protocol,
         None if surroundings.rules.draughts().is_none() || entrant.has_argument("ugi") => Protocol::Ugi,
         None => piped::detect_protocol(entrant, surroundings)?,
     };
     let name = match protocol {
-        Protocol::Hub => Piped::<hub::Hub>::start(entrant, surroundings)?.1,
-        Protocol::Ugi => Piped::<ugi::Ugi>::start(entrant, surroundings)?.1,
+        Protocol::Hub => Piped::<hub::Hub, G>::start(entrant, surroundings)?.1,
+        Protocol::Ugi => Piped::<ugi::Ugi, G>::start(entrant, surroundings)?.1,
         // One that is already running may take only one connection. Its name comes with a game.
         Protocol::Dxp if entrant.command.is_empty() => None,
         Protocol::Dxp => dxp::Follower::start(entrant, surroundings).map(|_| None)?,
     };
     Ok((protocol, name))
+}
+
+#[cfg(fuzzing)]
+pub fn hear_in_every_language(line: &str) {
+    <hub::Hub as piped::Language<crate::game::AnyGame>>::hear(line, &mut piped::Heard::default());
+    <ugi::Ugi as piped::Language<crate::game::AnyGame>>::hear(line, &mut piped::Heard::default());
 }

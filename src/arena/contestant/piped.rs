@@ -12,7 +12,7 @@ use super::{Contestant, Deadline, Fault, Reply, Surroundings, Turn};
 use crate::arena::entrant::{Entrant, Protocol};
 use crate::arena::time_control::TimeControl;
 use crate::engine::{Limits, Purpose};
-use crate::game::{AnyGame, Game, History, Move, Notation, Player};
+use crate::game::{History, Move, Notation, Player};
 use crate::protocol::input::read_line;
 
 const LINES_READ_AHEAD: usize = 256;
@@ -23,15 +23,18 @@ const TIME_BEFORE_UGI: Duration = Duration::from_millis(500);
 pub const TIME_TO_GREET: Duration = Duration::from_secs(15);
 
 /// A process and its lines, each with the time when it was read.
-pub struct Pipe {
+pub struct Pipe<G> {
     process: Process,
     lines: Receiver<(Instant, String)>,
     label: String,
-    surroundings: Surroundings,
+    surroundings: Surroundings<G>,
 }
 
-impl Pipe {
-    fn open(entrant: &Entrant, surroundings: &Surroundings) -> Result<Self, Fault> {
+impl<G> Pipe<G> {
+    fn open(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<Self, Fault>
+    where
+        G: Clone,
+    {
         let mut process =
             Process::spawn(&entrant.command, entrant.folder.as_deref(), Stdio::piped(), surroundings.debug)?;
         let failed = |cause: std::io::Error| Fault::Crash(cause.to_string());
@@ -103,7 +106,7 @@ impl Pipe {
     }
 }
 
-impl Drop for Pipe {
+impl<G> Drop for Pipe<G> {
     fn drop(&mut self) {
         if self.send("quit").is_ok() {
             self.process.child.stdin = None;
@@ -113,7 +116,10 @@ impl Drop for Pipe {
 }
 
 /// Greets a draughts engine as Hub would, and as UGI would if that gets no proper answer.
-pub fn detect_protocol(entrant: &Entrant, surroundings: &Surroundings) -> Result<Protocol, Fault> {
+pub fn detect_protocol<G: Notation>(
+    entrant: &Entrant,
+    surroundings: &Surroundings<G>,
+) -> Result<Protocol, Fault> {
     let mut pipe = Pipe::open(entrant, surroundings)?;
     for (greeting, patience) in [("hub", TIME_BEFORE_UGI), ("ugi", TIME_TO_GREET.min(surroundings.timeout))] {
         pipe.send(greeting)?;
@@ -144,24 +150,24 @@ pub struct Heard {
 }
 
 /// One protocol's words, from the client's side.
-pub trait Language {
+pub trait Language<G> {
     const PONDER_HIT: &'static str;
 
     /// Greets the engine and sets its options. Returns what it calls itself.
-    fn set_up(pipe: &mut Pipe, entrant: &Entrant, rules: &AnyGame) -> Result<Option<String>, Fault>;
+    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Option<String>, Fault>;
 
-    fn new_game(pipe: &mut Pipe) -> Result<(), Fault>;
+    fn new_game(pipe: &mut Pipe<G>) -> Result<(), Fault>;
 
     /// The lines that start a search. `moves` has the game's moves as `move_text` wrote them.
-    fn search(rules: &AnyGame, game: &History<AnyGame>, moves: &[String], turn: &Turn) -> String;
+    fn search(rules: &G, game: &History<G>, moves: &[String], turn: &Turn) -> String;
 
-    fn move_text(position: &AnyGame, mv: Move) -> String;
+    fn move_text(position: &G, mv: Move) -> String;
 
     fn hear(line: &str, heard: &mut Heard);
 }
 
-pub struct Piped<L> {
-    pipe: Pipe,
+pub struct Piped<L, G> {
+    pipe: Pipe<G>,
     ponders: bool,
     /// The move that a search now running expects.
     expected: Option<Move>,
@@ -170,8 +176,8 @@ pub struct Piped<L> {
     language: PhantomData<L>,
 }
 
-impl<L: Language> Piped<L> {
-    pub fn start(entrant: &Entrant, surroundings: &Surroundings) -> Result<(Self, Option<String>), Fault> {
+impl<L: Language<G>, G: Notation> Piped<L, G> {
+    pub fn start(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<(Self, Option<String>), Fault> {
         let mut pipe = Pipe::open(entrant, surroundings)?;
         let name = L::set_up(&mut pipe, entrant, &surroundings.rules)?
             .map(|name| name.replace(char::is_control, " "));
@@ -187,7 +193,7 @@ impl<L: Language> Piped<L> {
         ))
     }
 
-    fn search_text(&mut self, game: &History<AnyGame>, turn: &Turn) -> String {
+    fn search_text(&mut self, game: &History<G>, turn: &Turn) -> String {
         let unwritten = game.positions().zip(game.moves()).skip(self.written.len());
         self.written.extend(unwritten.map(|(position, &mv)| L::move_text(position, mv)));
         L::search(&self.pipe.surroundings.rules, game, &self.written, turn)
@@ -213,18 +219,13 @@ impl<L: Language> Piped<L> {
     }
 }
 
-impl<L: Language> Contestant for Piped<L> {
-    fn new_game(
-        &mut self,
-        _: &History<AnyGame>,
-        _: Player,
-        control: TimeControl,
-    ) -> Result<TimeControl, Fault> {
+impl<L: Language<G>, G: Notation> Contestant<G> for Piped<L, G> {
+    fn new_game(&mut self, _: &History<G>, _: Player, control: TimeControl) -> Result<TimeControl, Fault> {
         self.written.clear();
         L::new_game(&mut self.pipe).map(|()| control)
     }
 
-    fn think(&mut self, game: &History<AnyGame>, turn: &Turn, allowed: Duration) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &History<G>, turn: &Turn, allowed: Duration) -> Result<Reply, Fault> {
         let is_hit = self.expected.take_if(|expected| game.moves().last() == Some(expected)).is_some();
         let question = if is_hit { L::PONDER_HIT.to_owned() } else { self.search_text(game, turn) };
         let deadline = Deadline::after(allowed);
@@ -246,7 +247,7 @@ impl<L: Language> Contestant for Piped<L> {
         Ok(Reply { best, expected, score: heard.score, depth: heard.depth, elapsed })
     }
 
-    fn ponder(&mut self, game: &History<AnyGame>, expected: Move, turn: &Turn) {
+    fn ponder(&mut self, game: &History<G>, expected: Move, turn: &Turn) {
         let mut guessed = game.clone();
         guessed.play(expected);
         if game.ending().is_none() && guessed.ending().is_none() {
@@ -259,7 +260,7 @@ impl<L: Language> Contestant for Piped<L> {
         }
     }
 
-    fn end_game(&mut self, _: &History<AnyGame>, _: Option<Player>) -> Result<(), Fault> {
+    fn end_game(&mut self, _: &History<G>, _: Option<Player>) -> Result<(), Fault> {
         self.stop_pondering(Deadline::after(self.pipe.surroundings.timeout))
     }
 }

@@ -4,14 +4,14 @@ use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
 use super::{Fault, Turn};
 use crate::arena::entrant::Entrant;
 use crate::engine::Purpose;
-use crate::game::{AnyGame, Game, History, Move, Notation};
+use crate::game::{History, Move, Notation};
 
 pub struct Ugi;
 
-impl Language for Ugi {
+impl<G: Notation> Language<G> for Ugi {
     const PONDER_HIT: &'static str = "ponderhit";
 
-    fn set_up(pipe: &mut Pipe, entrant: &Entrant, rules: &AnyGame) -> Result<Option<String>, Fault> {
+    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Option<String>, Fault> {
         let (mut name, mut has_game_option) = (None, false);
         pipe.ask_within(TIME_TO_GREET, "ugi", "ugiok", |line| {
             name = line.strip_prefix("id name ").map(|name| name.trim().to_owned()).or(name.take());
@@ -33,11 +33,11 @@ impl Language for Ugi {
         refusal.map_or(Ok(name), |message| Err(Fault::Forfeit(message)))
     }
 
-    fn new_game(pipe: &mut Pipe) -> Result<(), Fault> {
+    fn new_game(pipe: &mut Pipe<G>) -> Result<(), Fault> {
         pipe.ask("uginewgame\nisready", "readyok", |_| {})
     }
 
-    fn search(rules: &AnyGame, game: &History<AnyGame>, moves: &[String], turn: &Turn) -> String {
+    fn search(rules: &G, game: &History<G>, moves: &[String], turn: &Turn) -> String {
         let (start, limits) = (game.start(), &turn.limits);
         let position =
             if start == rules { "startpos".to_owned() } else { format!("fen {}", start.position_text()) };
@@ -59,7 +59,7 @@ impl Language for Ugi {
         format!("position {position}{moves}\ngo{}", go.into_iter().flatten().collect::<String>())
     }
 
-    fn move_text(position: &AnyGame, mv: Move) -> String {
+    fn move_text(position: &G, mv: Move) -> String {
         position.move_text(mv)
     }
 

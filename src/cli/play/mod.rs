@@ -15,7 +15,7 @@ use super::arguments::{EngineArguments, PositionArguments};
 use super::moves::in_reading_order;
 use crate::engine::{Engine, Level, Limits, Purpose, Report};
 use crate::game::picture::Pictured;
-use crate::game::{AnyGame, Ending, Game, History, Notation, Player};
+use crate::game::{AnyGame, Ending, Family, Game, History, Notation, Player};
 use crate::record::{Reader, Record, Verdict};
 use crate::text::parse_duration;
 use crate::{files, machine};

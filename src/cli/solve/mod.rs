@@ -11,7 +11,7 @@ use super::arguments::Usage;
 use super::console::{Console, interruptions};
 use super::searching::{SearchArguments, search};
 use crate::engine::{Limits, Purpose, Report};
-use crate::game::{AnyGame, Game, History, Move, Notation, Outcome};
+use crate::game::{AnyGame, Family, Game, History, Move, Notation, Outcome};
 use crate::shard::Shard;
 use crate::text::grouped;
 

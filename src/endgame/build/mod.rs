@@ -121,9 +121,7 @@ impl Build {
                 );
                 let path = self.folder.join(solved.slice.file_name());
                 let bytes = file::encode(&self.game, solved.slice, solved.counts, &solved.values)?;
-                write_atomically(&path, |file| {
-                    file.write_all(&bytes).with_context(|| format!("cannot write {}", path.display()))
-                })?;
+                write_atomically(&path, |file| Ok(file.write_all(&bytes)?))?;
                 self.tables.add(
                     SliceFile::open(&path, &self.game)
                         .map_err(|cause| anyhow!("{}: {cause}", path.display()))?,

@@ -29,7 +29,6 @@ pub enum Judge {
 
 impl<R: Rules> Evaluated for Draughts<R> {
     type Evaluator = Judge;
-    const DRIFT_PER_PLY: i32 = 10;
 
     fn evaluator(&self, weights: &Weights) -> Judge {
         let Weights::Draughts(net) = weights else { return Judge::Material };
@@ -62,7 +61,7 @@ mod tests {
 
     use super::*;
     use crate::eval::WeightsSource;
-    use crate::game::{AnyGame, Game, Notation};
+    use crate::game::{AnyGame, Family, Game, Notation};
 
     #[test]
     fn every_kernel_agrees_with_a_plain_evaluation_from_scratch() {

@@ -26,7 +26,6 @@ pub enum Judge<C> {
 
 impl<C: Cells> Evaluated for Konane<C> {
     type Evaluator = Judge<C>;
-    const DRIFT_PER_PLY: i32 = 12;
 
     fn evaluator(&self, weights: &Weights) -> Judge<C> {
         match weights {

@@ -87,11 +87,6 @@ macro_rules! with_draughts {
 pub(crate) use with_draughts;
 
 impl AnyGame {
-    /// The pieces, if this is a game of draughts.
-    pub(crate) fn draughts(&self) -> Option<Position> {
-        with_draughts!(self, game => game.position)
-    }
-
     /// What comes of crowning a man, if this is a game of draughts.
     pub(crate) fn kings(&self) -> Option<Kings> {
         fn of<R: Rules>(_: Draughts<R>) -> Kings {

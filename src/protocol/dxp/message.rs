@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::game::draughts::board::{Square, squares};
-use crate::game::{AnyGame, Game, Move, Notation, Player, excerpt};
+use crate::game::{Family, Move, Notation, Player, excerpt};
 use crate::text::{clamped_seconds, parse_number};
 
 pub const LONGEST_MESSAGE: usize = 127;
@@ -60,7 +60,7 @@ impl Verdict {
 impl GameRequest {
     /// A request whose time is the longest that the field can hold without passing `time`, or else
     /// the shortest that it can.
-    pub fn new(name: &str, start: &AnyGame, follower: Player, time: Duration, moves: u32) -> Self {
+    pub fn new<G: Notation>(name: &str, start: &G, follower: Player, time: Duration, moves: u32) -> Self {
         let is_usual = start.parse_position("start") == Ok(*start);
         let position = start.draughts().filter(|_| !is_usual).map(|board| board.letters());
         let tenths = (time.as_secs() / 6).clamp(1, 9990);
@@ -75,13 +75,13 @@ impl GameRequest {
         }
     }
 
-    pub fn start(&self, rules: &AnyGame) -> Result<AnyGame, String> {
+    pub fn start<G: Notation>(&self, rules: &G) -> Result<G, String> {
         rules.parse_position(self.position.as_deref().unwrap_or("start")).map_err(|cause| cause.to_string())
     }
 }
 
 impl Message {
-    pub fn of_move(position: &AnyGame, mv: Move, used: Duration) -> Option<Self> {
+    pub fn of_move<G: Notation>(position: &G, mv: Move, used: Duration) -> Option<Self> {
         let parts = position.draughts()?.parts(mv);
         let (seconds, taken) =
             (used.as_secs().min(9999) as u32, squares(parts.taken).map(Square::number).collect());
@@ -105,14 +105,14 @@ impl Message {
 }
 
 /// The legal move that a `Move` message names.
-pub fn find_move(position: &AnyGame, from: u32, to: u32, taken: &[u32]) -> Result<Move, String> {
+pub fn find_move<G: Notation>(position: &G, from: u32, to: u32, taken: &[u32]) -> Result<Move, String> {
     let text = taken
         .iter()
         .fold(format!("{from}{}{to}", if taken.is_empty() { '-' } else { 'x' }), |text, square| {
             format!("{text}x{square}")
         });
     let mv = position.parse_move(&text).map_err(|cause| cause.to_string())?;
-    let pieces = |at: AnyGame| at.draughts().map_or(0, |board| board.occupied().count_ones() as usize);
+    let pieces = |at: G| at.draughts().map_or(0, |board| board.occupied().count_ones() as usize);
     if pieces(*position) - pieces(position.play(mv)) != taken.len() {
         return Err(format!("{text} does not list the pieces that it takes"));
     }

@@ -4,13 +4,15 @@ mod level;
 pub mod message;
 mod params;
 
-use super::session::{Dialect, Failure, Session};
+use super::session::{self, Dialect, Failure};
 use super::unknown_command;
 use crate::engine::{Purpose, Report};
-use crate::game::{AnyGame, Move, Notation, write_line};
+use crate::game::{AnyGame, Family, Move, Notation, write_line};
 use level::Level;
 use message::{Arguments, quoted};
 pub use params::variant_of;
+
+type Session = session::Session<AnyGame>;
 
 #[derive(Default)]
 pub struct Hub {
@@ -20,11 +22,11 @@ pub struct Hub {
 }
 
 /// A move as Hub writes it, with the squares that it takes from.
-pub fn move_text(position: &AnyGame, mv: Move) -> String {
+pub fn move_text<G: Notation>(position: &G, mv: Move) -> String {
     position.draughts().map_or_else(|| position.move_text(mv), |board| board.move_with_taken_squares(mv))
 }
 
-impl Dialect for Hub {
+impl Dialect<AnyGame> for Hub {
     const POSITION_COMMAND: &'static str = "pos";
 
     fn command(&mut self, session: &mut Session, word: &str, text: &str) -> Result<(), Failure> {

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::Session;
 use super::message::{quoted, quoted_if_needed};
 use crate::engine::{Algorithm, Level, Options, within};
 use crate::game::{AnyGame, Notation, excerpt};
-use crate::protocol::session::{Failure, Session};
+use crate::protocol::session::Failure;
 use crate::text::{parse_count, parse_switch};
 
 /// Hub's names for the games, then ours.
@@ -21,7 +22,7 @@ pub const VARIANTS: [(&str, &str); 6] = [
 /// `tt-size` is the base-2 logarithm of a number of 16-byte entries, so 16 is one megabyte.
 const TT_SIZES: std::ops::RangeInclusive<u64> = 16..=30;
 
-pub fn variant_of(game: &AnyGame) -> Option<&'static str> {
+pub fn variant_of(game: &impl Notation) -> Option<&'static str> {
     VARIANTS.iter().find(|(_, name)| *name == game.game_name()).map(|&(variant, _)| variant)
 }
 

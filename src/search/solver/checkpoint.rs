@@ -4,7 +4,7 @@
 //! is not yet proven, `?` and the number of its pass follow, as in `win?3`.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
@@ -15,6 +15,7 @@ use crate::files;
 use crate::game::{AnyGame, Notation};
 
 const FORMAT: Format = Format { magic: *b"DMRPROOF", version: 1, name: "a file of Damier's proofs" };
+const LARGEST_FILE: u64 = 4 << 30;
 /// A position gives its own size.
 const GAME: &str = "konane";
 
@@ -23,8 +24,7 @@ pub fn is_checkpoint(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
-    let (mut bytes, rules) = (Vec::new(), AnyGame::start(GAME)?);
-    files::open(path)?.read_to_end(&mut bytes)?;
+    let rules = AnyGame::start(GAME)?;
     let verdicts: BTreeMap<String, Verdict> = Confidence::passes()
         .flat_map(|confidence| [true, false].map(|wins| Verdict { wins, confidence }))
         .map(|verdict| (word(verdict), verdict))
@@ -34,9 +34,9 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
         let &verdict = verdicts.get(word).ok_or("it is damaged")?;
         Ok((rules.parse_position(position).map_err(|cause| cause.to_string())?, verdict))
     };
-    let results = FORMAT
-        .unwrap(GAME, &bytes)
-        .and_then(|text| String::from_utf8_lossy(text).lines().map(result).collect());
+    let results = files::read_whole(path, LARGEST_FILE).and_then(|bytes| {
+        String::from_utf8_lossy(FORMAT.unwrap(GAME, &bytes)?).lines().map(result).collect()
+    });
     results.map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Proofs, Solvable, prove, report};
+use super::{Proofs, Solvable, prove, report, with_solvable};
+use crate::game::AnyGame;
 use crate::search::control::Monitor;
 use crate::search::{Level, Limits, Purpose, Report, Request};
 
@@ -13,7 +14,11 @@ const NODES_PER_SECOND: f64 = 3e6;
 
 /// Spends up to half of the move's budget on a proof. A win ends the search. A loss is left to the
 /// ordinary search, which looks for the longest defence.
-pub fn try_to_win<G: Solvable>(
+pub fn try_to_win(position: &AnyGame, proofs: &mut Option<Proofs>, monitor: &Monitor) -> Option<Report> {
+    with_solvable!(position, position => winning_proof(&position, proofs, monitor))?
+}
+
+fn winning_proof<G: Solvable>(
     position: &G,
     proofs: &mut Option<Proofs>,
     monitor: &Monitor,
