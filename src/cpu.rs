@@ -38,7 +38,7 @@ pub fn vectorised<A, B, T>(a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
     if *x86::HAS_AVX512 {
         #[allow(unsafe_code)]
         // SAFETY: the processor has every feature that the function is compiled with. Eight lanes
-        // and a vector population count are what make bulk counting pay.
+        // are what make bulk counting pay.
         return unsafe { x86::with_avx512(a, b, work) };
     }
     tuned(
@@ -72,12 +72,11 @@ mod x86 {
     pub static IS_V3: LazyLock<bool> =
         LazyLock::new(|| has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"));
 
-    pub static HAS_AVX512: LazyLock<bool> = LazyLock::new(|| {
-        *IS_V3 && has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vpopcntdq")
-    });
+    pub static HAS_AVX512: LazyLock<bool> =
+        LazyLock::new(|| *IS_V3 && has!("avx512f") && has!("avx512bw") && has!("avx512vl"));
 
     #[inline(never)]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vpopcntdq")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
     pub fn with_avx512<A, B, T>(a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
         work(a, b)
     }

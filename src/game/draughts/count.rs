@@ -1,165 +1,155 @@
-//! Counting moves without listing them, for many positions at once.
+//! The number of a position's moves, with no branch and no table, so that a loop over positions
+//! becomes vector code.
 //!
-//! The kernel has no branch and no table, so the compiler turns its loop into vector code. It
-//! settles every position but those with a long capture, which go to the ordinary generator.
+//! Moves are known only by where they end: a set of squares for each direction of the last step.
+//! That is exact unless two captures run together, or one is long enough to come round on itself.
 
 use super::board::{ALL_SQUARES, Bitboard, Direction, each_direction};
 use super::jumps::Jumps;
-use super::position::Position;
-use super::quiet::forward_rotations;
+use super::position::WHITE;
 use super::rules::International;
-use crate::cpu::vectorised;
-use crate::game::{Move, Player};
+use crate::game::Player;
 
-const BATCH: usize = 128;
-/// Stands for a count that the kernel could not work out.
-const UNSETTLED: u64 = 1 << 32;
+/// Stands for a count that could not be worked out.
+pub const UNSETTLED: u64 = 1 << 32;
 
-/// Positions with the same side to move, one array a field so that they load as vectors.
-pub struct Batch {
-    own: [Bitboard; BATCH],
-    enemy: [Bitboard; BATCH],
-    kings: [Bitboard; BATCH],
-    len: usize,
-    turn: Player,
-    total: u64,
+/// By diagonal.
+pub type Sets = [Bitboard; 4];
+
+/// Every square for the directions in which `player`'s men move, and none for the others.
+pub fn forward(player: Player) -> Sets {
+    let up = if player == WHITE { ALL_SQUARES } else { 0 };
+    [up, up, ALL_SQUARES ^ up, ALL_SQUARES ^ up]
 }
 
-impl Batch {
-    #[inline(always)]
-    pub fn new(turn: Player) -> Self {
-        Self { own: [0; BATCH], enemy: [0; BATCH], kings: [0; BATCH], len: 0, turn, total: 0 }
-    }
-
-    /// Adds the positions after `moves[first..]`. The rest of `moves` is left as it is.
-    #[inline(always)]
-    pub fn add_children(&mut self, parent: &Position, moves: &mut Vec<Move>, first: usize) {
-        let mut len = self.len;
-        for index in first..moves.len() {
-            let child = parent.play(moves[index]);
-            (self.own[len % BATCH], self.enemy[len % BATCH], self.kings[len % BATCH]) =
-                (child.own, child.enemy, child.kings);
-            len += 1;
-            if len == BATCH {
-                self.len = std::mem::take(&mut len);
-                self.count(moves);
-            }
-        }
-        self.len = len;
-    }
-
-    /// The legal moves of all the positions added, under the international rules.
-    #[inline(always)]
-    pub fn total(mut self, scratch: &mut Vec<Move>) -> u64 {
-        self.count(scratch);
-        self.total
-    }
-
-    #[inline(always)]
-    fn count(&mut self, scratch: &mut Vec<Move>) {
-        let mut counts = [0; BATCH];
-        let mut unsettled = vectorised(
-            &mut *self,
-            &mut counts,
-            #[inline(always)]
-            |batch, counts| batch.run_kernel(counts),
-        );
-        while unsettled != 0 {
-            let (index, first) = (unsettled.trailing_zeros() as usize % BATCH, scratch.len());
-            let position = Position {
-                own: self.own[index],
-                enemy: self.enemy[index],
-                kings: self.kings[index],
-                turn: self.turn,
-            };
-            position.follow_captures::<International, false>(scratch);
-            self.total += scratch.drain(first..).len() as u64;
-            unsettled &= unsettled - 1;
-        }
-    }
-
-    /// Adds what it can to the total, and returns the set of the other positions.
-    #[inline(always)]
-    fn run_kernel(&mut self, counts: &mut [u64; BATCH]) -> u128 {
-        let len = std::mem::take(&mut self.len);
-        self.own[len..].fill(0);
-        let steps = forward_rotations(self.turn);
-        if (0..BATCH).fold(0, |kings, at| kings | self.own[at] & self.kings[at]) == 0 {
-            for (at, count) in counts.iter_mut().enumerate() {
-                *count = count_moves::<false>(self.own[at], self.enemy[at], 0, steps);
-            }
-        } else {
-            for (at, count) in counts.iter_mut().enumerate() {
-                *count = count_moves::<true>(self.own[at], self.enemy[at], self.kings[at], steps);
-            }
-        }
-        self.total += counts.iter().sum::<u64>() % UNSETTLED;
-        let flags = |half: &[u64]| {
-            half.iter().enumerate().fold(0, |set, (at, count)| set | (count / UNSETTLED) << at)
-        };
-        u128::from(flags(&counts[..64])) | u128::from(flags(&counts[64..])) << 64
-    }
-}
-
-/// The number of legal moves, or `UNSETTLED` if a man can take three pieces or a king two.
+/// The number of legal moves, or [`UNSETTLED`] if a capture may be longer than is followed:
+/// one jump, or three if it `GOES_ON`.
 #[inline(always)]
-fn count_moves<const HAS_KINGS: bool>(
-    own: Bitboard,
-    enemy: Bitboard,
-    kings: Bitboard,
-    steps: [u32; 2],
+pub fn count_moves<const HAS_KINGS: bool, const GOES_ON: bool>(
+    [own, enemy, kings]: [Bitboard; 3],
+    forward: Sets,
 ) -> u64 {
-    let count = |set: Bitboard| u64::from(set.count_ones());
-    let (men, kings, empty) = (own & !kings, own & kings, ALL_SQUARES & !(own | enemy));
-    let jumps = Jumps::<International>::new(enemy, empty);
-    let mut quiet = count(men.rotate_left(steps[0]) & empty) + count(men.rotate_left(steps[1]) & empty);
-    let (mut singles, mut doubles, mut longer) = (0, 0, 0);
-
-    let mut landings = [0; 4];
+    let kings = if HAS_KINGS { own & kings } else { 0 };
+    let (men, board) = (own ^ kings, Board::new(enemy, ALL_SQUARES & !(own | enemy)));
+    let (mut ends, mut captures) = ([0; 4], Captures::default());
     each_direction!(direction => {
-        landings[direction as usize] = jumps.landings(men, direction);
-        singles += count(landings[direction as usize]);
+        let reach = board.slide(kings, direction);
+        ends[direction as usize] = direction.step(men & forward[direction as usize]) & board.empty | reach;
+        captures.by_men[direction as usize] = board.jumps.landings(men, direction);
+        captures.by_kings[direction as usize] = board.landings_beyond(kings | reach, direction);
     });
-    each_direction!(second => {
-        // No first jump can be undone by the second, but a third must be kept from undoing that.
-        let [left, right] = second.turns();
-        let able = |first: Direction| landings[first as usize] & jumps.take_offs(second);
-        doubles += count(able(second)) + count(able(left)) + count(able(right));
-        let take_offs = able(second) | able(left) | able(right);
-        let onward = jumps.take_offs(second) | jumps.take_offs(left) | jumps.take_offs(right);
-        longer |= jumps.landings(take_offs, second) & onward;
-    });
-
-    if HAS_KINGS {
-        // By direction, the empty squares from which a king could capture.
-        let mut approaches = [0; 4];
-        each_direction!(direction => {
-            approaches[direction as usize] = slide(jumps.exposed(direction), direction.opposite(), empty);
-        });
-        each_direction!(direction => {
-            let reach = slide(kings, direction, empty);
-            let beyond = slide(direction.step(kings | reach) & enemy, direction, empty);
-            let [left, right] = direction.turns();
-            quiet += count(reach);
-            singles += count(beyond);
-            longer |= beyond
-                & (approaches[direction as usize] | approaches[left as usize] | approaches[right as usize]);
-        });
+    ends = captures.ends_or(ends);
+    let mut lifted = 0;
+    // Written out, since an inner loop would stop the compiler from using vectors.
+    if GOES_ON {
+        let doubles = captures.extended(&board);
+        captures = doubles.extended(&board);
+        ends = captures.ends_or(doubles.ends_or(ends));
+        // A fourth jump is the first that can cross the square that the piece came from.
+        lifted = kings | men & board.jumps.all_take_offs();
     }
-    let captures = if doubles != 0 { doubles } else { singles };
-    let moves = if captures != 0 { captures } else { quiet };
-    if longer != 0 { UNSETTLED } else { moves }
+    let doubts = captures.joined | captures.unfinished(&Board::new(enemy, board.empty | lifted));
+    let moves = ends[0].count_ones() + ends[1].count_ones() + ends[2].count_ones() + ends[3].count_ones();
+    if doubts != 0 { UNSETTLED } else { moves.into() }
 }
 
-/// The empty squares that the pieces on `from` can slide to, by doubling the distance covered.
+/// Where the captures of one length end.
+#[derive(Default)]
+struct Captures {
+    by_men: Sets,
+    by_kings: Sets,
+    /// Squares where one bit has come to stand for two captures.
+    joined: Bitboard,
+}
+
+impl Captures {
+    #[inline(always)]
+    fn ends_or(&self, mut shorter: Sets) -> Sets {
+        let mut any = 0;
+        each_direction!(direction => {
+            any |= self.by_men[direction as usize] | self.by_kings[direction as usize];
+        });
+        each_direction!(direction => {
+            let at = direction as usize;
+            shorter[at] = self.by_men[at] | self.by_kings[at] | if any == 0 { shorter[at] } else { 0 };
+        });
+        shorter
+    }
+
+    /// The captures that are one jump longer.
+    #[inline(always)]
+    fn extended(&self, board: &Board) -> Self {
+        let mut next = Self { joined: self.joined, ..Self::default() };
+        each_direction!(direction => {
+            let [ahead, left, right] = arrivals(&self.by_men, direction);
+            let by_men = board.jumps.landings(ahead | left | right, direction);
+            next.joined |= (left & right | (left | right) & ahead) & board.jumps.take_offs(direction);
+
+            let [ahead, left, right] = arrivals(&self.by_kings, direction);
+            let ahead = ahead | board.slide(left | right, direction);
+            let by_kings = board.landings_beyond(ahead | left | right, direction);
+            next.joined |= (left & right | (left | right) & ahead) & board.approaches(direction);
+
+            next.joined |= by_men & by_kings;
+            (next.by_men[direction as usize], next.by_kings[direction as usize]) = (by_men, by_kings);
+        });
+        next
+    }
+
+    /// The ends from which another jump is open.
+    #[inline(always)]
+    fn unfinished(&self, board: &Board) -> Bitboard {
+        let mut found = 0;
+        each_direction!(direction => {
+            let [ahead, left, right] = arrivals(&self.by_men, direction);
+            found |= (ahead | left | right) & board.jumps.take_offs(direction);
+            let [ahead, left, right] = arrivals(&self.by_kings, direction);
+            found |= (ahead | left | right) & board.approaches(direction);
+        });
+        found
+    }
+}
+
+/// The ends that may go on in `direction`: those of that direction, and of the two at right angles.
 #[inline(always)]
-fn slide(from: Bitboard, direction: Direction, empty: Bitboard) -> Bitboard {
-    let open_2 = empty & direction.step(empty);
-    let open_4 = open_2 & direction.steps(open_2, 2);
-    let mut reach = direction.step(from) & empty;
-    reach |= direction.step(reach) & empty;
-    reach |= direction.steps(reach, 2) & open_2;
-    reach |= direction.steps(reach, 4) & open_4;
-    // That covers eight squares, and the longest diagonal has room for a ninth.
-    reach | direction.step(reach) & empty
+fn arrivals(ends: &Sets, direction: Direction) -> [Bitboard; 3] {
+    let [left, right] = direction.turns();
+    [ends[direction as usize], ends[left as usize], ends[right as usize]]
+}
+
+struct Board {
+    jumps: Jumps<International>,
+    empty: Bitboard,
+}
+
+impl Board {
+    #[inline(always)]
+    fn new(enemy: Bitboard, empty: Bitboard) -> Self {
+        Self { jumps: Jumps::new(enemy, empty), empty }
+    }
+
+    /// Where a king lands by jumping the next square from one of `take_offs`.
+    #[inline(always)]
+    fn landings_beyond(&self, take_offs: Bitboard, direction: Direction) -> Bitboard {
+        self.slide(direction.step(take_offs) & self.jumps.exposed(direction), direction)
+    }
+
+    /// The empty squares from which a king could capture in `direction`.
+    #[inline(always)]
+    fn approaches(&self, direction: Direction) -> Bitboard {
+        self.slide(self.jumps.exposed(direction), direction.opposite())
+    }
+
+    /// The empty squares that the pieces on `from` can slide to, by doubling the distance covered.
+    #[inline(always)]
+    fn slide(&self, from: Bitboard, direction: Direction) -> Bitboard {
+        let open_2 = self.empty & direction.step(self.empty);
+        let open_4 = open_2 & direction.steps(open_2, 2);
+        let mut reach = direction.step(from) & self.empty;
+        reach |= direction.step(reach) & self.empty;
+        reach |= direction.steps(reach, 2) & open_2;
+        reach |= direction.steps(reach, 4) & open_4;
+        // That covers eight squares, and the longest diagonal has room for a ninth.
+        reach | direction.step(reach) & self.empty
+    }
 }

@@ -14,6 +14,7 @@ mod picture;
 mod position;
 mod quiet;
 mod rules;
+mod tally;
 
 use std::marker::PhantomData;
 
@@ -203,13 +204,13 @@ impl<R: Rules> Game for Draughts<R> {
         let Some(any) = positions.first().filter(|_| R::HAS_USUAL_MOVES) else {
             return count_two_plies_in_turn(positions, scratch);
         };
-        let (mut batch, first) = (count::Batch::new(any.turn().opponent()), scratch.len());
+        let (mut tally, first) = (tally::Tally::new(any.turn().opponent()), scratch.len());
         for game in positions {
             game.generate(scratch);
-            batch.add_children(&game.position, scratch, first);
+            tally.add_children(&game.position, scratch, first);
             scratch.truncate(first);
         }
-        batch.total(scratch)
+        tally.total(scratch)
     }
 
     #[inline(always)]
