@@ -6,14 +6,18 @@
 use super::lexer::RESULTS;
 
 pub fn escape_tag(value: &str) -> String {
-    value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+    let escaped = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+    // A curly quote is read as the end of a value too, but only if a bracket follows it.
+    if escaped.contains(']') { escaped.replace('”', "\\”") } else { escaped }
 }
 
 pub fn unescape_tag(text: &str) -> String {
     let mut value = String::with_capacity(text.len());
     let mut letters = text.chars().peekable();
     while let Some(letter) = letters.next() {
-        value.push(letters.next_if(|&next| letter == '\\' && matches!(next, '\\' | '"')).unwrap_or(letter));
+        value.push(
+            letters.next_if(|&next| letter == '\\' && matches!(next, '\\' | '"' | '”')).unwrap_or(letter),
+        );
     }
     value
 }

@@ -91,10 +91,12 @@ fn is_prose(first: &Token, text: &str) -> bool {
     let mut tokens = std::iter::from_fn(|| {
         rest = rest.trim_start_matches(is_blank);
         let (token, length) = (!rest.is_empty()).then(|| next_token(rest))?;
+        // A comment that is left open, or is too long, is still a comment.
+        let is_comment = rest.starts_with('{');
         rest = &rest[length..];
-        Some(token)
+        Some(if is_comment { Token::Filler } else { token })
     })
-    .filter(|token| !matches!(token, Token::Filler | Token::Comment(_)))
+    .filter(|token| *token != Token::Filler)
     .skip(1);
     match first {
         Token::Tag(..) | Token::Comment(_) | Token::SetUp(_) | Token::Filler => false,

@@ -154,6 +154,19 @@ fn an_illegal_variation_is_kept_as_a_comment() {
 }
 
 #[test]
+fn a_curly_quote_before_a_bracket_stays_inside_its_tag() {
+    let written = pdn("convert", "[Event \"a”\u{1}] b\"]\n[Site \"“c”\"]\n1. 32-28 *", &[]).stdout;
+    assert!(written.starts_with("[Event \"a\\” ] b\"]\n[Site \"“c”\"]"), "{written}");
+    assert_eq!(pdn("convert", &written, &[]).stdout, written);
+}
+
+#[test]
+fn an_open_comment_after_the_first_move_is_an_error_and_not_prose() {
+    let end = pdn("check", "1. 32-28 {left open\n[Event \"next\"]\n1. 32-28 *", &[]);
+    assert!(end.code == Some(1) && end.stderr.contains("a comment is not closed"), "{}", end.stderr);
+}
+
+#[test]
 fn converting_never_overwrites_a_file_with_fewer_games() {
     let scratch = Scratch::new();
     let text = "1. 32-28 *\n1. 32-29 *\n";
