@@ -1,6 +1,9 @@
 //! The evaluation of draughts: a small net, updated as pieces come and go.
 
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
 mod net;
+mod recent;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -8,10 +11,11 @@ use std::sync::Arc;
 
 use net::{Accumulator, Kernel};
 pub use net::{HEADS, HIDDEN, Head, Net, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale};
+use recent::Recent;
 
 use super::{Evaluated, Evaluator, Score, Weights};
-use crate::game::Outcome;
 use crate::game::draughts::{Draughts, Position, Rules};
+use crate::game::{Game, Outcome};
 
 /// In hundredths: the mover's men, the other side's men, and their kings likewise.
 pub const MATERIAL: [i32; PLANES] = [100, -100, 300, -300];
@@ -24,6 +28,7 @@ pub enum Judge {
         net: Arc<Net>,
         kernel: Kernel,
         accumulators: Box<[Accumulator; 2]>,
+        recent: Recent,
     },
 }
 
@@ -33,7 +38,7 @@ impl<R: Rules> Evaluated for Draughts<R> {
     fn evaluator(&self, weights: &Weights) -> Judge {
         let Weights::Draughts(net) = weights else { return Judge::Material };
         let accumulators = Box::new([Accumulator::empty(net); 2]);
-        Judge::Learned { net: Arc::clone(net), kernel: Kernel::best(), accumulators }
+        Judge::Learned { net: Arc::clone(net), kernel: Kernel::best(), accumulators, recent: Recent::new() }
     }
 }
 
@@ -41,13 +46,13 @@ impl<R: Rules> Evaluator<Draughts<R>> for Judge {
     #[inline(always)]
     fn evaluate(&mut self, game: &Draughts<R>) -> Score {
         let position = &game.position;
-        Score::estimate(match self {
-            Self::Learned { net, kernel, accumulators } => {
-                kernel.evaluate(net, &mut accumulators[position.turn.index()], position)
-            }
-            Self::Material if R::WIPED_OUT == Outcome::Win => -material(position),
-            Self::Material => material(position),
-        })
+        match self {
+            Self::Learned { net, kernel, accumulators, recent } => recent.get_or(game.hash(), || {
+                Score::estimate(kernel.evaluate(net, &mut accumulators[position.turn.index()], position))
+            }),
+            Self::Material if R::WIPED_OUT == Outcome::Win => Score::estimate(-material(position)),
+            Self::Material => Score::estimate(material(position)),
+        }
     }
 }
 
@@ -61,7 +66,24 @@ mod tests {
 
     use super::*;
     use crate::eval::WeightsSource;
+    use crate::game::draughts::International;
     use crate::game::{AnyGame, Family, Game, Notation};
+
+    #[test]
+    fn remembered_scores_are_those_judged_afresh() {
+        let (mut rng, start) =
+            (SmallRng::seed_from_u64(2), Draughts::<International>::start("international").unwrap());
+        let weights = WeightsSource::BuiltIn.weights_for(&start.into()).unwrap();
+        let (mut judge, Weights::Draughts(net)) = (start.evaluator(&weights), &weights) else {
+            panic!("no net")
+        };
+        for _ in 0..1500 {
+            let next = |game: &Draughts<_>| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));
+            for game in std::iter::successors(Some(start), next).take(20) {
+                assert_eq!(judge.evaluate(&game), Score::estimate(net.evaluate_from_scratch(&game.position)));
+            }
+        }
+    }
 
     #[test]
     fn every_kernel_agrees_with_a_plain_evaluation_from_scratch() {

@@ -125,10 +125,11 @@ impl Accumulator {
 /// The instructions that evaluate the net. All give the same result.
 #[derive(Clone, Copy)]
 pub enum Kernel {
-    /// Plain loops, which the compiler turns into NEON on ARM.
     Portable,
     #[cfg(target_arch = "x86_64")]
     X86(super::x86::Kernel),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(super::neon::Kernel),
 }
 
 impl Kernel {
@@ -137,6 +138,8 @@ impl Kernel {
         let kernels = std::iter::once(Self::Portable);
         #[cfg(target_arch = "x86_64")]
         let kernels = kernels.chain(super::x86::Kernel::available().map(Self::X86));
+        #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+        let kernels = kernels.chain(super::neon::Kernel::available().map(Self::Neon));
         kernels
     }
 
@@ -151,6 +154,8 @@ impl Kernel {
             Self::Portable => net.evaluate_portably(accumulator, position),
             #[cfg(target_arch = "x86_64")]
             Self::X86(kernel) => kernel.evaluate(net, accumulator, position),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(kernel) => kernel.evaluate(net, accumulator, position),
         }
     }
 }

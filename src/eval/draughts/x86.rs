@@ -11,19 +11,25 @@ use crate::game::draughts::Position;
 /// `mulhrs` rounds off 15 bits of a product, so one factor is first shifted up by this.
 const PRESHIFT: u32 = 15 - scale::PRODUCT_SHIFT;
 
-/// Proof that the processor has AVX2, and perhaps AVX-512.
+/// Proof that the processor has some instructions.
 #[derive(Clone, Copy)]
-pub struct Kernel {
-    is_wide: bool,
+pub struct Kernel(Instructions);
+
+#[derive(Clone, Copy)]
+enum Instructions {
+    Avx2,
+    Avx512,
+    Avx512Vnni,
 }
 
 impl Kernel {
     pub fn available() -> impl Iterator<Item = Self> {
-        let narrow = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
-        let wide = narrow && has!("avx512f") && has!("avx512bw") && has!("avx512vnni");
-        [narrow.then_some(Self { is_wide: false }), wide.then_some(Self { is_wide: true })]
-            .into_iter()
-            .flatten()
+        let tiers = [
+            (Instructions::Avx2, has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")),
+            (Instructions::Avx512, has!("avx512f") && has!("avx512bw")),
+            (Instructions::Avx512Vnni, has!("avx512vnni")),
+        ];
+        tiers.into_iter().take_while(|&(_, is_there)| is_there).map(|(instructions, _)| Self(instructions))
     }
 
     #[inline(always)]
@@ -32,14 +38,37 @@ impl Kernel {
         // SAFETY: only `available` makes a kernel, and it has looked for the features. The compiler
         // does not find the byte dot products by itself.
         unsafe {
-            if self.is_wide { avx512(net, accumulator, position) } else { avx2(net, accumulator, position) }
+            match self.0 {
+                Instructions::Avx2 => avx2(net, accumulator, position),
+                Instructions::Avx512 => avx512(net, accumulator, position),
+                Instructions::Avx512Vnni => avx512_vnni(net, accumulator, position),
+            }
         }
     }
 }
 
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni,bmi1,bmi2,popcnt")]
+fn avx512_vnni(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    in_512_bits(net, accumulator, position, |total, four, weights| _mm512_dpbusd_epi32(total, four, weights))
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
 fn avx512(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    in_512_bits(net, accumulator, position, |total, four, weights| {
+        _mm512_add_epi32(total, _mm512_madd_epi16(_mm512_maddubs_epi16(four, weights), _mm512_set1_epi16(1)))
+    })
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
+fn in_512_bits(
+    net: &Net,
+    accumulator: &mut Accumulator,
+    position: &Position,
+    add_dot_product: impl Fn(__m512i, __m512i, __m512i) -> __m512i,
+) -> i32 {
     const VECTORS: usize = WIDTH / 32;
     let mut sums: [__m512i; VECTORS] = cast(accumulator.sums);
     accumulator.changes(net, position, |row, sign| {
@@ -64,7 +93,7 @@ fn avx512(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 
     let mut totals = [zero; 8];
     for (fours, weights) in fours(&products).as_chunks::<8>().0.iter().zip(head.hidden.as_chunks::<8>().0) {
         for at in 0..8 {
-            totals[at] = _mm512_dpbusd_epi32(totals[at], _mm512_set1_epi32(fours[at]), cast(weights[at]));
+            totals[at] = add_dot_product(totals[at], _mm512_set1_epi32(fours[at]), cast(weights[at]));
         }
     }
     let units = totals.into_iter().fold(cast(head.hidden_bias), |sum, total| _mm512_add_epi32(sum, total));

@@ -1,0 +1,66 @@
+//! The net in NEON. Its plain twin is in `net.rs`.
+
+use std::arch::aarch64::*;
+
+use bytemuck::{cast, cast_ref};
+
+use super::net::{Accumulator, HIDDEN, Net, PRODUCTS, Planes, WIDTH, head_for, scale};
+use crate::game::draughts::Position;
+
+const VECTORS: usize = WIDTH / 8;
+
+/// Proof that the processor has NEON.
+#[derive(Clone, Copy)]
+pub struct Kernel(());
+
+impl Kernel {
+    pub fn available() -> impl Iterator<Item = Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(())).into_iter()
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn evaluate(self, net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+        // SAFETY: only `available` makes a kernel, and it has looked for the feature. The compiler
+        // does not find the pairwise sums by itself.
+        unsafe { neon(net, accumulator, position) }
+    }
+}
+
+#[inline(never)]
+#[target_feature(enable = "neon")]
+fn neon(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    let mut sums: [int16x8_t; VECTORS] = cast(accumulator.sums);
+    accumulator.changes(net, position, |row, sign| {
+        for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [int16x8_t; VECTORS]>(row)) {
+            *sum = vmlaq_n_s16(*sum, weights, sign);
+        }
+    });
+    accumulator.sums = cast(sums);
+
+    const { assert!(scale::SUM == u8::MAX as i16) };
+    let clipped = |at: usize| vqmovun_s16(sums[at]);
+    let products: [uint8x8_t; VECTORS / 2] = std::array::from_fn(|at| {
+        vmovn_u16(vrshrq_n_u16::<{ scale::PRODUCT_SHIFT as i32 }>(vmull_u8(
+            clipped(at),
+            clipped(at + VECTORS / 2),
+        )))
+    });
+
+    let planes = Planes::of(position);
+    let head = &net.heads[head_for(planes)];
+    let mut units: [int32x4_t; HIDDEN / 4] = cast(head.hidden_bias);
+    for (&four, &weights) in cast_ref::<_, [i32; PRODUCTS / 4]>(&products).iter().zip(&head.hidden) {
+        let four = vreinterpretq_s8_s32(vdupq_n_s32(four));
+        for (unit, weights) in units.iter_mut().zip(cast::<_, [int8x16_t; HIDDEN / 4]>(weights)) {
+            let low = vmull_s8(vget_low_s8(four), vget_low_s8(weights));
+            *unit = vpadalq_s16(*unit, vpaddq_s16(low, vmull_high_s8(four, weights)));
+        }
+    }
+    let mut total = vdupq_n_s32(0);
+    for (unit, weights) in units.into_iter().zip(cast::<_, [int32x4_t; HIDDEN / 4]>(head.output)) {
+        let active = vshrq_n_s32::<{ scale::HIDDEN_SHIFT as i32 }>(vmaxq_s32(unit, vdupq_n_s32(0)));
+        total = vmlaq_s32(total, active, weights);
+    }
+    net.hundredths(head, planes, vaddvq_s32(total))
+}
