@@ -14,8 +14,12 @@ pub struct Tuning {
     pub strongest: Algorithm,
     /// How far each side of the last score an iteration first looks.
     pub aspiration_margin: i32,
+    /// The least depth at which a shallow search is tried first.
+    pub probcut_min_depth: i16,
     /// By how much a shallow search must clear beta, for each ply of the search that it replaces.
     pub probcut_margin: i32,
+    /// Whether deep searches, and moves that are rarely best, get more than the plain reduction.
+    pub reduces_further: bool,
     /// Up to this depth, an estimate far outside the window stands in for the search.
     pub futility_depth: i16,
     /// How strongly PUCT favours moves that have had few visits.
@@ -30,7 +34,9 @@ pub struct Tuning {
 const DRAUGHTS: Tuning = Tuning {
     strongest: Algorithm::AlphaBeta,
     aspiration_margin: 20,
+    probcut_min_depth: 5,
     probcut_margin: 10,
+    reduces_further: true,
     futility_depth: 0,
     exploration: 0.6,
     minimax_share: 0.0,
@@ -41,7 +47,7 @@ impl<R: Rules> Tuned for Draughts<R> {
     const TUNING: Tuning = DRAUGHTS;
 }
 
-/// Those of draughts assume the least about a game.
+/// Those of draughts are sound in any game.
 impl<G: Heuristic> Tuned for G {
     const TUNING: Tuning = DRAUGHTS;
 }
@@ -50,7 +56,9 @@ impl<C: Cells> Tuned for Konane<C> {
     const TUNING: Tuning = Tuning {
         strongest: Algorithm::Mcts,
         aspiration_margin: 24,
+        probcut_min_depth: 3,
         probcut_margin: 6,
+        reduces_further: false,
         futility_depth: 2,
         exploration: 0.25,
         minimax_share: 0.5,

@@ -3,6 +3,7 @@
 mod deepening;
 mod node;
 mod ordering;
+mod reduction;
 mod table;
 
 pub use node::Worker;

@@ -1,6 +1,7 @@
 //! The search below the root: principal variation search, with its reductions and cut-offs.
 
 use super::ordering::SuccessRates;
+use super::reduction;
 use super::table::{Bound, Entry, View};
 use crate::cpu::call_tuned;
 use crate::eval::Score;
@@ -13,12 +14,10 @@ use crate::search::{Purpose, Searchable};
 
 /// Extensions cannot take the main search further from the root than this.
 const MAX_PLY: usize = 200;
-const PROBCUT_MIN_DEPTH: i16 = 3;
 const PROBCUT_DEPTH_PERCENT: i16 = 40;
 /// How far above and below the window an estimate must be, for each ply that it replaces.
 const FUTILITY_ABOVE: i32 = 25;
 const FUTILITY_BELOW: i32 = 37;
-const REDUCTION_MIN_DEPTH: i16 = 2;
 /// Within this many plies of a draw by counting, the count is part of a position's identity. In a
 /// proof it always is.
 const COUNTER_HORIZON: u8 = 32;
@@ -145,7 +144,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return Ok(score);
         }
         let mut hint = entry.and_then(|entry| entry.best);
-        if node.depth >= PROBCUT_MIN_DEPTH && self.may_prune(node) {
+        if node.depth >= G::TUNING.probcut_min_depth && self.may_prune(node) {
             if let Some(score) = self.probcut(position, node)? {
                 return Ok(score);
             }
@@ -224,7 +223,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         node: Node,
     ) -> Result<(Score, Option<MoveKey>), Stopped> {
         let end = self.leaves.moves.len();
-        let may_reduce = node.depth >= REDUCTION_MIN_DEPTH && self.may_reduce(position);
+        let may_reduce = node.depth >= reduction::MIN_DEPTH && self.may_reduce(position);
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         for index in first..end {
             // The first move usually cuts off, so the rest are sorted only when they are needed.
@@ -234,7 +233,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 _ => {}
             }
             let mv = self.leaves.moves[index];
-            let reduction = if may_reduce { late_move_reduction(index - first, node) } else { 0 };
+            let reduction = if may_reduce {
+                reduction::plies::<G>(index - first, node, || self.rates.is_rarely_best(position, mv))
+            } else {
+                0
+            };
             let window = node.window.raised_to(best_score);
             let score =
                 self.search_move(&position.play(mv), index == first, reduction, Node { window, ..node })?;
@@ -325,16 +328,6 @@ fn win_distance_cutoff(node: Node) -> Option<Score> {
 #[inline(always)]
 fn probcut_depth(node: Node) -> i16 {
     node.depth * PROBCUT_DEPTH_PERCENT / 100
-}
-
-/// Moves that the ordering puts late are rarely best, and are first searched less deeply.
-#[inline(always)]
-fn late_move_reduction(moves_before: usize, node: Node) -> i16 {
-    if node.window.is_open() {
-        i16::from(moves_before >= 3)
-    } else {
-        i16::from(moves_before >= 1) + i16::from(moves_before >= 4 && node.depth > REDUCTION_MIN_DEPTH)
-    }
 }
 
 #[inline(always)]

@@ -14,6 +14,11 @@ impl SuccessRates {
         Self(Box::new([[CERTAIN / 2; MoveKey::COUNT]; 2]))
     }
 
+    #[inline(always)]
+    pub fn is_rarely_best<G: Game>(&self, position: &G, mv: Move) -> bool {
+        self.0[position.turn().index()][position.move_key(mv).index()] < CERTAIN / 4
+    }
+
     /// Learns that the last of `tried` was the best.
     #[inline(always)]
     pub fn reward_last<G: Game>(&mut self, position: &G, tried: &[Move]) {
