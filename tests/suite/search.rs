@@ -220,3 +220,14 @@ fn reductions_do_not_hide_the_shots_of_compositions() {
         assert!(report.score().men() > 1.0, "{row:?}: {}", report.score());
     }
 }
+
+#[test]
+fn sixty_four_threads_prove_what_one_does() {
+    for algorithm in BOTH {
+        let proven = [1, 64].map(|threads| {
+            search(&mut engine(history("konane-5x5", "start", ""), algorithm, threads), None, Some(1 << 30))
+                .proven
+        });
+        assert_eq!(proven, [Some(Outcome::Win); 2]);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod node;
 mod playout;
+mod traffic;
 mod tree;
 mod twins;
 

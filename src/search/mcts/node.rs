@@ -77,18 +77,18 @@ impl Node {
         self.minimax.store((result * ONE) as u16, Relaxed);
     }
 
-    /// Counts a visit before its result is in. Until then it looks like a loss, which steers other
+    /// Counts visits before their result is in. Until then they look like losses, which steers other
     /// threads elsewhere (a virtual loss).
-    pub fn begin_visit(&self) {
-        self.visits.fetch_add(1, Relaxed);
+    pub fn begin_visits(&self, count: u32) {
+        self.visits.fetch_add(count, Relaxed);
     }
 
-    pub fn end_visit(&self, result: f32) {
-        self.result_sum.fetch_add((result * ONE) as u64, Relaxed);
+    pub fn end_visits(&self, count: u32, result: f32) {
+        self.result_sum.fetch_add((result * ONE) as u64 * u64::from(count), Relaxed);
     }
 
-    pub fn cancel_visit(&self) {
-        self.visits.fetch_sub(1, Relaxed);
+    pub fn cancel_visits(&self, count: u32) {
+        self.visits.fetch_sub(count, Relaxed);
     }
 
     /// Keeps the mean, and makes room in the count of visits.

@@ -1,6 +1,7 @@
 //! One thread's playouts: select a leaf, expand it, and back the result up.
 
 use super::node::{MOST_CHILDREN, Node};
+use super::traffic::Traffic;
 use super::tree::Tree;
 use crate::cpu::call_tuned;
 use crate::eval::Score;
@@ -18,7 +19,9 @@ pub struct Worker<'a, G: Searchable> {
     root: G,
     pub leaves: Quiescence<'a, G>,
     path: Path,
-    visited: Vec<&'a Node>,
+    traffic: Traffic,
+    /// The nodes of this playout, each with the visits that it counts for there.
+    visited: Vec<(&'a Node, u32)>,
     /// The moves of the leaf being expanded, each with its score and whether that is proven.
     judged: Vec<(Move, Score, bool)>,
     priors: Vec<f32>,
@@ -32,6 +35,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             root: root.position,
             leaves,
             path,
+            traffic: Traffic::new(monitor.request.threads),
             visited: Vec::new(),
             judged: Vec::new(),
             priors: Vec::new(),
@@ -41,11 +45,16 @@ impl<'a, G: Searchable> Worker<'a, G> {
     /// Runs one playout. It stops the thread if the search is over or the tree is full.
     pub fn playout(&mut self) -> Result<(), Stopped> {
         self.leaves.nodes.visit()?;
+        call_tuned!(Self::descend_and_back_up, self, (), ())
+    }
+
+    #[inline(always)]
+    fn descend_and_back_up(&mut self, (): (), (): ()) -> Result<(), Stopped> {
         let (leaf, position) = self.descend();
-        let result = call_tuned!(Self::judge, &mut *self, leaf, &position);
+        let result = self.judge(leaf, &position);
         match result {
             Ok(result) => self.back_up(result),
-            Err(Stopped) => self.visited.iter().for_each(|node| node.cancel_visit()),
+            Err(Stopped) => self.visited.iter().for_each(|&(node, weight)| node.cancel_visits(weight)),
         }
         result.map(|_| ())
     }
@@ -53,11 +62,15 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn descend(&mut self) -> (&'a Node, G) {
         self.visited.clear();
+        self.traffic.begin_playout();
         let (mut node, mut position) = (self.tree.root(), self.root);
         loop {
             self.path.enter(self.visited.len(), position.hash());
-            self.visited.push(node);
-            node.begin_visit();
+            let weight = self.traffic.weight(node);
+            self.visited.push((node, weight));
+            if weight > 0 {
+                node.begin_visits(weight);
+            }
             match select::<G>(self.tree.children(node), node.visits()) {
                 Some(child) if node.proof().is_none() => {
                     (node, position) = (child, position.play(child.mv()))
@@ -90,7 +103,8 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn expand(&mut self, leaf: &Node, position: &G) -> Result<Score, Stopped> {
         self.judge_moves(position)?;
-        let (range, children) = self.tree.allocate(self.judged.len()).ok_or(Stopped)?;
+        let range = self.traffic.allocate(self.tree, self.judged.len()).ok_or(Stopped)?;
+        let children = self.tree.nodes(range.clone());
         let best = self.judged.iter().map(|&(_, score, _)| score).max().unwrap_or(Score::DRAW);
         self.priors.clear();
         let weight =
@@ -135,19 +149,21 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn back_up(&mut self, mut result: f32) {
         let mut may_be_proven = true;
-        for node in self.visited.iter().rev() {
+        for &(node, weight) in self.visited.iter().rev() {
             if may_be_proven && node.proof().is_none() {
                 match proven_best(self.tree.children(node)) {
                     Some(best) => node.set_proof(Some((-best).delayed(1))),
                     None => may_be_proven = false,
                 }
             }
-            if G::TUNING.minimax_share > 0.0
-                && let children @ [_, ..] = self.tree.children(node)
-            {
-                node.set_minimax(1.0 - best_minimax(children));
+            if weight > 0 {
+                if G::TUNING.minimax_share > 0.0
+                    && let children @ [_, ..] = self.tree.children(node)
+                {
+                    node.set_minimax(1.0 - best_minimax(children));
+                }
+                node.end_visits(weight, result);
             }
-            node.end_visit(result);
             result = 1.0 - result;
         }
     }

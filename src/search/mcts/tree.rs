@@ -20,6 +20,7 @@ use crate::search::root::Root;
 const PLIES_TO_NEW_ROOT: usize = 2;
 /// One byte in this many goes to finding transpositions.
 const TWINS_SHARE: usize = 32;
+const FEWEST_ALLOCATIONS: usize = 1024;
 const COPIES_PER_POLL: usize = 4096;
 /// Visits are halved before they can overflow.
 pub const MOST_VISITS: u32 = 1 << 31;
@@ -59,11 +60,15 @@ impl Tree {
         self.arena.len() / 2
     }
 
-    /// Room for `count` siblings, unless the half in use is full.
-    pub fn allocate(&self, count: usize) -> Option<(Range<usize>, &[Node])> {
+    /// Room for `needed` nodes, and up to `wanted` if the tree is large, unless the half in use is full.
+    pub fn allocate(&self, needed: usize, wanted: usize) -> Option<Range<usize>> {
+        let count = needed.max(wanted.min(self.capacity() / FEWEST_ALLOCATIONS));
         let first = self.next_free.fetch_add(count, Relaxed);
-        let range = first..first + count;
-        (range.end <= self.half + self.capacity()).then(|| (range.clone(), &self.arena[range]))
+        (first + count <= self.half + self.capacity()).then_some(first..first + count)
+    }
+
+    pub fn nodes(&self, range: Range<usize>) -> &[Node] {
+        &self.arena[range]
     }
 
     pub fn needs_pruning(&self) -> bool {

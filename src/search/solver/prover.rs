@@ -91,11 +91,8 @@ impl<'a, G: Solvable> Prover<'a, G> {
     /// The verdict of a clear estimate, unless a search has already found otherwise.
     #[inline(always)]
     fn on_trust(&mut self, position: &G, node: &Child, known: Option<Verdict>) -> Option<Verdict> {
-        if node.wanted == Confidence::PROVEN {
-            return None;
-        }
         let verdict =
-            node.wanted.trust(node.estimate.unwrap_or_else(|| self.evaluator.evaluate(position)))?;
+            node.wanted.trust(|| node.estimate.unwrap_or_else(|| self.evaluator.evaluate(position)))?;
         known.is_none_or(|known| known.wins == verdict.wins).then_some(verdict)
     }
 

@@ -32,9 +32,10 @@ impl Confidence {
 
     /// The verdict that this pass takes on trust from an estimate.
     #[inline(always)]
-    pub fn trust(self, estimate: Score) -> Option<Verdict> {
+    pub fn trust(self, estimate: impl FnOnce() -> Score) -> Option<Verdict> {
+        let estimate = (self < Self::PROVEN).then(estimate)?;
         let margin = FIRST_MARGIN + MARGIN_STEP * i32::from(self.0 - 1);
-        (self < Self::PROVEN && estimate.hundredths().abs() > margin)
+        (estimate.hundredths().abs() > margin)
             .then_some(Verdict { wins: estimate > Score::DRAW, confidence: self })
     }
 }
