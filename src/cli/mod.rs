@@ -98,7 +98,11 @@ enum Command {
     /// Print a script that makes a shell complete these commands
     Completions { shell: clap_complete::Shell },
     /// Print the man page
-    Man,
+    Man {
+        /// Write it in this folder instead, with a page for each command
+        #[arg(long, value_name = "FOLDER")]
+        out: Option<std::path::PathBuf>,
+    },
 }
 
 /// Runs the `damier` program with this process's arguments.
@@ -131,7 +135,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Train(arguments)) => train::run(arguments, console),
         Some(Command::Book(arguments)) => book::run(&arguments, &game, console),
         Some(Command::Completions { shell }) => completions::script(shell, Cli::command()),
-        Some(Command::Man) => completions::man_page(Cli::command()),
+        Some(Command::Man { out }) => completions::man_pages(Cli::command(), out),
         Some(Command::Merge(arguments)) => merge::run(&arguments, console),
         Some(Command::Pdn(arguments)) => pdn::run(&arguments, &game, console),
         Some(Command::Dxp(arguments)) => dxp::run(&arguments, &game, console),

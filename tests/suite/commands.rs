@@ -90,3 +90,14 @@ fn wrong_usage_exits_with_2_and_a_failure_with_1() {
         assert!(end.stderr.contains(cause), "{}", end.stderr);
     }
 }
+
+#[test]
+fn shells_and_man_learn_every_command() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(run(&["completions", shell]).stdout.contains("random-plies"), "{shell}");
+    }
+    let scratch = crate::support::Scratch::new();
+    scratch.run("man --out man1");
+    assert!(run(&["man"]).stdout.contains("damier\\-analyse(1)"));
+    assert!(scratch.read("man1/damier-tables-build.1").contains("pieces"));
+}
