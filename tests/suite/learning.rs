@@ -161,22 +161,3 @@ fn the_book_varies_its_moves_and_can_be_fixed_or_turned_off() {
     assert_eq!(answers("book-margin value=0").len(), 1);
     assert!(answers("book value=false").iter().all(|(is_book, _)| !is_book));
 }
-
-#[test]
-fn the_first_formats_open() {
-    let scratch = Scratch::new();
-    for name in ["selfplay-1.games", "weights-1.weights", "book-1.book", "proof-1.proof"] {
-        scratch.write(name, std::fs::read(project_path("tests/formats").join(name)).unwrap());
-    }
-    let trained =
-        scratch.run("train selfplay-1.games --from weights-1.weights --epochs 1 --out new --json").json();
-    assert!(trained["held_out_loss"].as_f64() < Some(0.06), "{trained}");
-    assert_eq!(
-        scratch.run("book show --book book-1.book --json").json()["moves"].as_array().unwrap().len(),
-        9
-    );
-    assert_eq!(
-        scratch.run("solve --game konane-6x6 --out proof-1.proof --nodes 100 --json").json()["result"],
-        "loss"
-    );
-}

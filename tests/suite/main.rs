@@ -1,14 +1,20 @@
 //! The integration tests, in one program so that they link once.
 
+mod added_game;
 mod clients;
 mod commands;
 mod draws;
 mod dxp;
+mod formats;
 mod game_files;
 mod generators;
 mod learning;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod matches;
+#[cfg(unix)]
+mod mishaps;
 mod notation;
 mod plain;
 mod protocols;

@@ -123,8 +123,19 @@ impl Scratch {
 
     /// The program, with this folder as both its working and its data directory.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = damier(&arguments.split(' ').collect::<Vec<_>>());
-        command.current_dir(self.0.path()).env("DAMIER_DATA", self.0.path());
+        self.here(Command::new(BINARY), arguments)
+    }
+
+    /// As `command`, under whatever limits a line of shell sets.
+    #[cfg(unix)]
+    pub fn command_after(&self, script: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{script}; exec \"$0\" \"$@\""), BINARY]);
+        self.here(shell, arguments)
+    }
+
+    fn here(&self, mut command: Command, arguments: &str) -> Command {
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env("DAMIER_DATA", self.0.path());
         command
     }
 

@@ -3,7 +3,7 @@
 use damier::engine::{Algorithm, Depth, Engine, Limits, Purpose};
 use damier::game::{AnyGame, Game, History, Notation, Outcome};
 use rand::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::{
     Finished, Running, Scratch, damier, position, project_path, random_fen, run, shared_rows, wait_until,
@@ -111,18 +111,6 @@ fn a_bad_file_is_named_left_out_and_built_again() {
         }
         assert!(scratch.run("tables build --pieces 3 --json").json()["built"] == 2 && read(name) == good);
     }
-}
-
-#[test]
-fn a_table_of_the_first_format_opens() {
-    let scratch = Scratch::new();
-    std::fs::create_dir_all(scratch.path("tables/international")).unwrap();
-    scratch.write(
-        "tables/international/1k0m-0k1m.dtb",
-        std::fs::read(project_path("tests/formats/table-1.dtb")).unwrap(),
-    );
-    let end = scratch.run("tables build --pieces 2 --verify --json");
-    assert_eq!((end.stderr.as_str(), &end.json()["verified"]), ("", &json!(4)));
 }
 
 #[test]

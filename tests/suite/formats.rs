@@ -1,0 +1,75 @@
+//! `tests/formats` has a file of each stored format, which every later release must open. The stored
+//! match is in `matches.rs`, since it needs engines.
+
+use std::io::Read;
+
+use crate::support::{Running, Scratch, project_path};
+
+/// The files that are mostly zeros are kept compressed.
+fn stored(name: &str) -> Vec<u8> {
+    let path = project_path("tests/formats").join(name);
+    std::fs::read(&path).unwrap_or_else(|_| {
+        let (packed, mut bytes) =
+            (std::fs::File::open(format!("{}.gz", path.display())).unwrap(), Vec::new());
+        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        bytes
+    })
+}
+
+fn holding(names: &[&str]) -> Scratch {
+    let scratch = Scratch::new();
+    names.iter().for_each(|name| drop(scratch.write(name, stored(name))));
+    scratch
+}
+
+#[test]
+fn the_first_self_play_and_weights_train_on() {
+    let scratch = holding(&["selfplay-1.games", "weights-1.weights"]);
+    let trained =
+        scratch.run("train selfplay-1.games --from weights-1.weights --epochs 1 --out new --json").json();
+    assert!(trained["held_out_loss"].as_f64() < Some(0.06), "{trained}");
+}
+
+#[test]
+fn the_first_checkpoint_gives_the_first_weights_of_konane() {
+    let scratch = holding(&["konane-1.games", "konane-1.weights"]);
+    scratch.write("new.checkpoint", stored("training-1.checkpoint"));
+    let end = scratch.run("train konane-1.games --epochs 2 --out new");
+    assert_eq!((end.code, end.stdout.as_str()), (Some(0), ""), "{}", end.stderr);
+    for weights in ["new", "konane-1.weights"] {
+        let analysis =
+            format!("analyse --game konane-4x4 --moves a4,b4 --depth 1 --weights {weights} --json");
+        assert_eq!(scratch.run(&analysis).json()["score"], -0.1);
+    }
+}
+
+#[test]
+fn the_first_book_and_proof_are_read() {
+    let scratch = holding(&["book-1.book", "proof-1.proof"]);
+    assert_eq!(
+        scratch.run("book show --book book-1.book --json").json()["moves"].as_array().unwrap().len(),
+        9
+    );
+    assert_eq!(
+        scratch.run("solve --game konane-6x6 --out proof-1.proof --nodes 100 --json").json()["result"],
+        "loss"
+    );
+}
+
+#[test]
+fn the_first_table_agrees_with_its_successors() {
+    let scratch = Scratch::new();
+    std::fs::create_dir_all(scratch.path("tables/international")).unwrap();
+    scratch.write("tables/international/1k0m-0k1m.dtb", stored("table-1.dtb"));
+    let end = scratch.run("tables build --pieces 2 --verify --json");
+    assert!(end.stderr.is_empty() && end.json()["verified"] == 4, "{}", end.stderr);
+}
+
+#[test]
+fn the_first_saved_game_resumes() {
+    let scratch = holding(&["game-1.pdn"]);
+    let mut game = Running::of(&mut scratch.command("play --resume game-1.pdn"));
+    game.send("moves");
+    let printed = game.finish().stdout;
+    assert!(printed.contains("You have White, against level 2.") && printed.contains("28-22"), "{printed}");
+}
