@@ -1,6 +1,7 @@
 //! What every front end drives: options, a game, and searches that run in the background.
 
 mod options;
+mod running;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use crossbeam_channel::{Receiver, bounded, unbounded};
 pub use options::Options;
 pub(crate) use options::within;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+pub use running::{Event, Search};
 
 use crate::book::{Book, BookSource};
 use crate::endgame::Tables;
@@ -32,16 +34,6 @@ pub enum Error {
     /// The system would not give the memory or the threads.
     #[error("{0}")]
     Resources(String),
-}
-
-/// News from a running search.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// A depth is finished.
-    Progress(Report),
-    /// The search is over. This comes exactly once, and last.
-    Done(Report),
 }
 
 /// A player and analyst for any of the games.
@@ -261,48 +253,4 @@ impl<G: Playable> Engine<G> {
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
     let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
     pool.map_err(|cause| Error::Resources(format!("cannot start {threads} threads: {cause}")))
-}
-
-/// A search that has been started. Dropping it stops the search.
-#[must_use = "a search stops when it is dropped"]
-pub struct Search {
-    control: Arc<Control>,
-    events: Receiver<Event>,
-}
-
-impl Search {
-    /// Asks for the best move so far. [`Event::Done`] follows within a millisecond or so.
-    pub fn stop(&self) {
-        self.control.stop();
-    }
-
-    /// Tells a pondering search that the expected move was played, which starts its clock.
-    pub fn ponder_hit(&self) {
-        self.control.ponder_hit();
-    }
-
-    /// Waits for the next event. There is none after [`Event::Done`].
-    pub fn next_event(&self) -> Option<Event> {
-        self.events.recv().ok()
-    }
-
-    /// Waits for the search to end.
-    pub fn wait(self) -> Result<Report, Error> {
-        let done = self
-            .events
-            .iter()
-            .find_map(|event| if let Event::Done(report) = event { Some(report) } else { None });
-        done.ok_or_else(|| Error::Resources("the search has already given its result".to_owned()))
-    }
-
-    /// For front ends that wait on other channels too.
-    pub(crate) fn events(&self) -> &Receiver<Event> {
-        &self.events
-    }
-}
-
-impl Drop for Search {
-    fn drop(&mut self) {
-        self.stop();
-    }
 }

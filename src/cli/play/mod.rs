@@ -2,24 +2,26 @@
 
 mod board;
 mod prompt;
+mod saves;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
 use super::arguments::{EngineArguments, PositionArguments};
 use super::moves::in_reading_order;
 use crate::engine::{Engine, Level, Limits, Purpose, Report};
+use crate::files;
 use crate::game::picture::Pictured;
 use crate::game::{AnyGame, Ending, Family, Game, History, Notation, Player};
-use crate::record::{Reader, Record, Verdict};
+use crate::record::Record;
 use crate::text::parse_duration;
-use crate::{files, machine};
 use prompt::Prompt;
+use saves::{is_own_save, last_game_path, load};
 
 const DEFAULT_LEVEL: u64 = 3;
 const ENGINE_NAME: &str = "Damier, level ";
@@ -69,10 +71,6 @@ struct Table {
 
 fn say(text: impl Display) -> io::Result<()> {
     writeln!(anstream::stdout(), "{text}")
-}
-
-fn last_game_path() -> Option<PathBuf> {
-    machine::data_directory().map(|data| data.join("last-game.pdn"))
 }
 
 pub fn run(arguments: &Arguments, rules: &AnyGame) -> Result<()> {
@@ -237,7 +235,7 @@ impl Table {
 
     fn save(&self, path: &Path) -> Result<()> {
         let mut record = Record::new(&self.game);
-        record.tags.set("Event", "Damier game");
+        record.tags.set("Event", saves::EVENT);
         for side in [Player::First, Player::Second] {
             let engine = format!("{ENGINE_NAME}{}", self.engine.options().level().number());
             record.tags.set(
@@ -247,27 +245,6 @@ impl Table {
         }
         self.game.ending().into_iter().for_each(|ending| record.set_winner(ending.winner));
         files::write_atomically(path, |file| Ok(write!(file, "{record}")?))
-    }
-}
-
-/// Whether the file is one game that `save` wrote, and so may be replaced.
-fn is_own_save(path: &Path, rules: &AnyGame) -> bool {
-    let is_single = files::open(path).is_ok_and(|file| Reader::new(file, *rules).nth(1).is_none());
-    is_single && load(Some(path), rules).is_ok_and(|record| record.tags.get("Event") == Some("Damier game"))
-}
-
-/// The first game of a file.
-fn load(path: Option<&Path>, rules: &AnyGame) -> Result<Record> {
-    let path = path
-        .map(Path::to_owned)
-        .or(last_game_path().filter(|path| path.exists()))
-        .context("there is no earlier game to resume")?;
-    match Reader::new(files::open(&path)?, *rules).next().transpose()?.map(|entry| entry.verdict) {
-        Some(Verdict::Read(record, _)) => Ok(record),
-        Some(Verdict::Skipped(problem) | Verdict::Failed(problem)) => {
-            Err(anyhow!("{}: {problem}", path.display()))
-        }
-        None => Err(anyhow!("{} holds no game", path.display())),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::engine::{Engine, Limits, Report, thread_pool};
 use crate::eval::Weights;
 use crate::game::{AnyGame, Notation};
 use crate::machine;
-use crate::search::solver::{Goal, Job, Proofs};
+use crate::search::solver::{Goal, Job};
 use crate::search::{Control, Request};
 use crate::shard::Shard;
 use crate::text::grouped;
@@ -55,7 +55,7 @@ impl<'a> Solver<'a> {
                 job.resume(path)?;
             }
             // A file that cannot be written should fail now, and not after the work.
-            job.proofs().save(path)?;
+            job.save(path)?;
         }
         Ok(Self {
             job,
@@ -73,7 +73,7 @@ impl<'a> Solver<'a> {
 
     pub fn share(&mut self, position: &AnyGame, shard: Shard, console: Console) -> anyhow::Result<()> {
         let report = self.run(position, Goal::Share(shard))?;
-        let (judged, seconds) = (self.job.proofs().milestones().len(), report.elapsed.as_secs_f64());
+        let (judged, seconds) = (self.job.positions_kept(), report.elapsed.as_secs_f64());
         console
             .text(format!("{judged} positions saved; {} nodes in {seconds:.3} s", grouped(report.nodes)))?;
         console.json(json!({ "result": "unknown", "best": null, "positions": judged, "nodes": report.nodes, "seconds": seconds }))?;
@@ -86,20 +86,19 @@ impl<'a> Solver<'a> {
         let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
         let (threads, no_tables) = (self.pool.current_num_threads(), Tables::default());
         let request = Request { threads, ..Request::plain(self.limits, &control, &no_tables, &self.weights) };
-        let save =
-            |proofs: &Proofs| self.checkpoint.iter().try_for_each(|path| proofs.save(path).map(|_| ()));
-        let report = self.job.run(position, goal, &request, &self.pool, |nodes, proofs| {
+        let save = || self.checkpoint.iter().try_for_each(|path| self.job.save(path));
+        let report = self.job.run(position, goal, &request, &self.pool, |nodes| {
             spinner.set_message(format!("{} nodes in {} s", grouped(nodes), spinner.elapsed().as_secs()));
             if !self.interrupted.is_empty() {
                 control.stop();
             }
             if saved.elapsed() >= TIME_BETWEEN_CHECKPOINTS {
-                save(proofs)?;
+                save()?;
                 saved = Instant::now();
             }
             Ok(())
         })?;
-        save(self.job.proofs())?;
+        save()?;
         report.with_context(|| format!("there is no exact solver for {}", position.game_name()))
     }
 }

@@ -1,5 +1,6 @@
 //! Alpha-beta search. Its threads share only the transposition table (Lazy SMP).
 
+mod cutoffs;
 mod deepening;
 mod node;
 mod ordering;

@@ -39,7 +39,7 @@ impl Job {
         goal: Goal,
         request: &Request,
         pool: &rayon::ThreadPool,
-        mut watch: impl FnMut(u64, &Proofs) -> anyhow::Result<()>,
+        mut watch: impl FnMut(u64) -> anyhow::Result<()>,
     ) -> anyhow::Result<Option<Report>> {
         let (proofs, monitor, (sender, done)) = (&self.proofs, &Monitor::new(request, false), bounded(1));
         pool.in_place_scope(|scope| {
@@ -52,7 +52,7 @@ impl Job {
             loop {
                 match done.recv_timeout(TICK) {
                     Err(RecvTimeoutError::Timeout) => {
-                        watch(monitor.nodes(), proofs).inspect_err(|_| request.control.stop())?
+                        watch(monitor.nodes()).inspect_err(|_| request.control.stop())?
                     }
                     report => return Ok(report?),
                 }
@@ -60,14 +60,13 @@ impl Job {
         })
     }
 
-    pub fn proofs(&self) -> &Proofs {
-        &self.proofs
+    /// Writes a checkpoint.
+    pub fn save(&self, path: &Path) -> anyhow::Result<()> {
+        write_atomically(path, |file| checkpoint::write(self.proofs.milestones(), file)).map(drop)
     }
-}
 
-impl Proofs {
-    /// Writes a checkpoint, and returns the number of its positions.
-    pub fn save(&self, path: &Path) -> anyhow::Result<usize> {
-        write_atomically(path, |file| checkpoint::write(self.milestones(), file))
+    /// How many positions a checkpoint would hold.
+    pub fn positions_kept(&self) -> usize {
+        self.proofs.milestones().len()
     }
 }

@@ -1,0 +1,87 @@
+//! The ways to score a position without searching its moves.
+
+use super::node::{Node, Worker};
+use super::table::{Bound, Entry};
+use crate::cpu::call_tuned;
+use crate::eval::Score;
+use crate::search::Searchable;
+use crate::search::control::Stopped;
+use crate::search::quiescence::Window;
+
+const PROBCUT_DEPTH_PERCENT: i16 = 40;
+/// How far above and below the window an estimate must be, for each ply that it replaces.
+const FUTILITY_ABOVE: i32 = 25;
+const FUTILITY_BELOW: i32 = 37;
+
+impl<G: Searchable> Worker<'_, G> {
+    #[inline(always)]
+    pub fn table_cutoff(&mut self, entry: Entry, node: Node) -> Option<Score> {
+        let score = entry.score.delayed(node.ply() as i32);
+        let fails_high = entry.bound != Bound::AtMost && score >= node.window.beta;
+        let fails_low = entry.bound != Bound::AtLeast && score <= node.window.alpha;
+        let is_deep_enough = i16::from(entry.depth) >= node.depth && (entry.full_width || !self.full_width);
+        // A proof holds at any depth. That a win is no faster is not proved, since tables have no distance.
+        let is_proof =
+            score.is_decisive() && fails_high == score.is_win() || entry.exhaustive && score == Score::DRAW;
+        // An open window searches on, so that the principal variation comes out whole.
+        if (fails_high || fails_low) && (is_deep_enough || is_proof) && !node.window.is_open() {
+            self.leaves.estimates += u64::from(!entry.exhaustive);
+            return Some(score);
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn may_prune(&self, node: Node) -> bool {
+        !node.window.is_open() && !node.window.beta.is_decisive() && !self.full_width
+    }
+
+    #[inline(always)]
+    pub fn futility_cutoff(&mut self, position: &G, node: Node) -> Option<Score> {
+        let is_shallow = G::TUNING.futility_depth > 0 && node.depth <= G::TUNING.futility_depth;
+        if !is_shallow || !self.may_prune(node) || !position.has_moves() {
+            return None;
+        }
+        let (estimates, estimate) = (self.leaves.estimates, self.leaves.estimate(position));
+        let least = estimate.plus(-FUTILITY_ABOVE * i32::from(node.depth));
+        let most = estimate.plus(FUTILITY_BELOW * i32::from(node.depth));
+        let cut =
+            (least >= node.window.beta).then_some(least).or((most <= node.window.alpha).then_some(most));
+        self.leaves.estimates = estimates + u64::from(cut.is_some());
+        cut
+    }
+
+    /// A shallow search that clears beta by a wide margin stands in for the deep one. This does the
+    /// work of a null move, which zugzwang makes unsound in these games.
+    pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Score>, Stopped> {
+        let margin = G::TUNING.probcut_margin * i32::from(node.depth);
+        let (window, depth) = (Window::above(node.window.alpha.plus(margin)), probcut_depth(node));
+        let estimates = self.leaves.estimates;
+        let score = call_tuned!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;
+        let cuts = score >= window.beta;
+        self.leaves.estimates = estimates + u64::from(cuts);
+        Ok(cuts.then(|| if score.is_win() { score } else { score.plus(-margin) }))
+    }
+}
+
+/// A table's win is only a bound: the search may yet find how long it takes.
+#[inline(always)]
+pub fn endgame_cutoff(score: Score, window: Window) -> bool {
+    score == Score::DRAW || if score.is_win() { score >= window.beta } else { score <= window.alpha }
+}
+
+/// Nothing found from here can beat a win that is already shorter.
+#[inline(always)]
+pub fn win_distance_cutoff(node: Node) -> Option<Score> {
+    let fastest = Score::win_in(node.ply());
+    if fastest <= node.window.alpha {
+        Some(fastest)
+    } else {
+        (-fastest >= node.window.beta).then(|| -fastest)
+    }
+}
+
+#[inline(always)]
+pub fn probcut_depth(node: Node) -> i16 {
+    node.depth * PROBCUT_DEPTH_PERCENT / 100
+}
