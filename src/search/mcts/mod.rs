@@ -1,5 +1,6 @@
 //! Monte Carlo tree search with PUCT and proofs. Its threads share one tree, without locks.
 
+mod copy;
 mod node;
 mod playout;
 mod traffic;
@@ -35,7 +36,10 @@ pub fn search<G: Searchable>(
     loop {
         grow(tree, &start, monitor, &mut playouts, progress);
         let can_go_on = tree.needs_pruning() && !tree.root().children().is_empty() && !monitor.must_stop();
-        if !can_go_on || is_done(tree, monitor, playouts) || tree.prune(|| monitor.must_stop()).is_err() {
+        if !can_go_on
+            || is_done(tree, monitor, playouts)
+            || tree.prune(G::TUNING.joins_transpositions, || monitor.must_stop()).is_err()
+        {
             return report(tree, &start, monitor, playouts);
         }
     }

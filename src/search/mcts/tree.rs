@@ -2,13 +2,13 @@
 //! the game moves on, the part worth keeping is copied to the other. Nodes may share their children.
 
 use std::any::Any;
-use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crossbeam_utils::CachePadded;
 
+use super::copy::{Copier, Unfinished};
 use super::node::Node;
 use super::twins::Twins;
 use crate::game::{Game, Move};
@@ -21,7 +21,6 @@ const PLIES_TO_NEW_ROOT: usize = 2;
 /// One byte in this many goes to finding transpositions.
 const TWINS_SHARE: usize = 32;
 const FEWEST_ALLOCATIONS: usize = 1024;
-const COPIES_PER_POLL: usize = 4096;
 /// Visits are halved before they can overflow.
 pub const MOST_VISITS: u32 = 1 << 31;
 
@@ -101,13 +100,18 @@ impl Tree {
 
     /// Copies the most visited part of the tree to the other half, leaving most of that free.
     /// If it is stopped on the way, the tree stays as it was.
-    pub fn prune(&mut self, must_stop: impl Fn() -> bool) -> Result<(), Stopped> {
+    pub fn prune(&mut self, has_twins: bool, must_stop: impl Fn() -> bool + Sync) -> Result<(), Stopped> {
         let other = self.capacity() - self.half;
+        let room = other..other + (self.capacity() / 2).max(1 + self.root().children().len());
         let mut fewest_visits = 4;
         let end = loop {
-            match self.copy_to(other, fewest_visits, &must_stop)? {
-                Some(end) => break end,
-                None => fewest_visits = fewest_visits.saturating_mul(4).max(self.likely_threshold()),
+            match Copier::new(&self.arena, room.clone(), fewest_visits, has_twins).run(self.root, &must_stop)
+            {
+                Ok(end) => break end,
+                Err(Unfinished::Stopped) => return Err(Stopped),
+                Err(Unfinished::OutOfRoom) => {
+                    fewest_visits = fewest_visits.saturating_mul(4).max(self.likely_threshold());
+                }
             }
         };
         (self.half, self.root, self.next_free) = (other, other, AtomicUsize::new(end).into());
@@ -120,46 +124,5 @@ impl Tree {
 
     fn likely_threshold(&self) -> u32 {
         (u64::from(self.root().visits()) * 64 / self.capacity() as u64).try_into().unwrap_or(u32::MAX)
-    }
-
-    /// Copies the children of every node with `fewest_visits` or more. Returns where the copy ends,
-    /// or `None` if it would fill over half the room.
-    fn copy_to(
-        &self,
-        start: usize,
-        fewest_visits: u32,
-        must_stop: impl Fn() -> bool,
-    ) -> Result<Option<usize>, Stopped> {
-        self.arena[start].copy_from(self.root());
-        let (mut pending, mut copied) = (vec![(self.root, start)], HashMap::new());
-        let (mut end, mut next_poll) = (start + 1, start + COPIES_PER_POLL);
-        while let Some((original, copy)) = pending.pop() {
-            let children = self.arena[original].children();
-            let copies = end..end + children.len();
-            if !children.is_empty() {
-                let first = *copied.entry(children.start).or_insert(end);
-                self.arena[copy].set_children(first..first + children.len());
-                if first != end {
-                    continue;
-                }
-            }
-            end = copies.end;
-            if original != self.root && end - start > self.capacity() / 2 {
-                return Ok(None);
-            }
-            for (child, copy) in children.zip(copies) {
-                self.arena[copy].copy_from(&self.arena[child]);
-                if self.arena[child].visits() >= fewest_visits {
-                    pending.push((child, copy));
-                }
-            }
-            if end >= next_poll {
-                next_poll = end + COPIES_PER_POLL;
-                if must_stop() {
-                    return Err(Stopped);
-                }
-            }
-        }
-        Ok(Some(end))
     }
 }
