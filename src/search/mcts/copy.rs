@@ -111,7 +111,7 @@ mod tests {
         let arena: Box<[Node]> = bytemuck::zeroed_slice_box(2 * NODES);
         for (index, node) in arena[..NODES].iter().enumerate() {
             node.reset(Move(index as u64), rng.random(), rng.random(), None);
-            node.begin_visits(rng.random_range(0..10));
+            node.begin_visits(rng.random_range(0..30));
             let family = index + if has_twins { rng.random_range(0..3) } else { 0 };
             if (family + 1) * FAMILY < NODES {
                 node.set_children(1 + family * FAMILY..1 + (family + 1) * FAMILY);
@@ -148,7 +148,8 @@ mod tests {
             };
             let end = copy(2 * NODES, false).unwrap();
             compare(&arena, 0, NODES, &mut places);
-            assert!(places.len() > PARENTS_PER_TASK && end == NODES + 1 + places.len() * FAMILY);
+            assert_eq!(end, NODES + 1 + places.len() * FAMILY);
+            assert!(places.len() > PARENTS_PER_TASK);
             assert_eq!(copy(end - 1, false), Err(Unfinished::OutOfRoom));
             assert_eq!(copy(end, true), Err(Unfinished::Stopped));
         }
