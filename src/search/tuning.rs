@@ -20,8 +20,7 @@ pub struct Tuning {
     pub probcut_margin: i32,
     /// Whether deep searches, and moves that are rarely best, get more than the plain reduction.
     pub reduces_further: bool,
-    /// Up to this depth, an estimate far outside the window stands in for the search.
-    pub futility_depth: i16,
+    pub futility: Option<Futility>,
     /// How strongly PUCT favours moves that have had few visits.
     pub exploration: f32,
     /// How much of a move's worth in the tree is its minimax value. The rest is its mean result.
@@ -31,13 +30,24 @@ pub struct Tuning {
     pub joins_transpositions: bool,
 }
 
+/// When an estimate stands in for a search. The margins are for each ply that it replaces.
+#[derive(Clone, Copy)]
+pub struct Futility {
+    /// The deepest search that is replaced.
+    pub depth: i16,
+    /// How far above the window the estimate must be.
+    pub above: i32,
+    /// How far below it, if an estimate there cuts too.
+    pub below: Option<i32>,
+}
+
 const DRAUGHTS: Tuning = Tuning {
     strongest: Algorithm::AlphaBeta,
     aspiration_margin: 20,
     probcut_min_depth: 5,
-    probcut_margin: 10,
+    probcut_margin: 6,
     reduces_further: true,
-    futility_depth: 0,
+    futility: Some(Futility { depth: 3, above: 30, below: None }),
     exploration: 0.6,
     minimax_share: 0.0,
     joins_transpositions: false,
@@ -47,9 +57,9 @@ impl<R: Rules> Tuned for Draughts<R> {
     const TUNING: Tuning = DRAUGHTS;
 }
 
-/// Those of draughts are sound in any game.
+/// Those of draughts, with less trust in an evaluation of which nothing is known.
 impl<G: Heuristic> Tuned for G {
-    const TUNING: Tuning = DRAUGHTS;
+    const TUNING: Tuning = Tuning { probcut_margin: 10, futility: None, ..DRAUGHTS };
 }
 
 impl<C: Cells> Tuned for Konane<C> {
@@ -59,7 +69,7 @@ impl<C: Cells> Tuned for Konane<C> {
         probcut_min_depth: 3,
         probcut_margin: 6,
         reduces_further: false,
-        futility_depth: 2,
+        futility: Some(Futility { depth: 2, above: 25, below: Some(37) }),
         exploration: 0.25,
         minimax_share: 0.5,
         joins_transpositions: true,

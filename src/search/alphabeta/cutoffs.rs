@@ -4,14 +4,12 @@ use super::node::{Node, Worker};
 use super::table::{Bound, Entry};
 use crate::cpu::call_tuned;
 use crate::eval::Score;
+use crate::game::Tension;
 use crate::search::Searchable;
 use crate::search::control::Stopped;
 use crate::search::quiescence::Window;
 
 const PROBCUT_DEPTH_PERCENT: i16 = 40;
-/// How far above and below the window an estimate must be, for each ply that it replaces.
-const FUTILITY_ABOVE: i32 = 25;
-const FUTILITY_BELOW: i32 = 37;
 
 impl<G: Searchable> Worker<'_, G> {
     #[inline(always)]
@@ -36,17 +34,22 @@ impl<G: Searchable> Worker<'_, G> {
         !node.window.is_open() && !node.window.beta.is_decisive() && !self.full_width
     }
 
+    /// Near the leaves, an estimate far outside the window stands in for the search, unless either
+    /// side has a capture.
     #[inline(always)]
     pub fn futility_cutoff(&mut self, position: &G, node: Node) -> Option<Score> {
-        let is_shallow = G::TUNING.futility_depth > 0 && node.depth <= G::TUNING.futility_depth;
-        if !is_shallow || !self.may_prune(node) || !position.has_moves() {
+        let futility = G::TUNING.futility?;
+        if node.depth > futility.depth || !self.may_prune(node) {
+            return None;
+        }
+        if position.tension() != Tension::Calm || position.is_threatened() || !position.has_moves() {
             return None;
         }
         let (estimates, estimate) = (self.leaves.estimates, self.leaves.estimate(position));
-        let least = estimate.plus(-FUTILITY_ABOVE * i32::from(node.depth));
-        let most = estimate.plus(FUTILITY_BELOW * i32::from(node.depth));
+        let least = estimate.plus(-futility.above * i32::from(node.depth));
+        let most = futility.below.map(|below| estimate.plus(below * i32::from(node.depth)));
         let cut =
-            (least >= node.window.beta).then_some(least).or((most <= node.window.alpha).then_some(most));
+            (least >= node.window.beta).then_some(least).or(most.filter(|&most| most <= node.window.alpha));
         self.leaves.estimates = estimates + u64::from(cut.is_some());
         cut
     }
@@ -55,7 +58,8 @@ impl<G: Searchable> Worker<'_, G> {
     /// work of a null move, which zugzwang makes unsound in these games.
     pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Score>, Stopped> {
         let margin = G::TUNING.probcut_margin * i32::from(node.depth);
-        let (window, depth) = (Window::above(node.window.alpha.plus(margin)), probcut_depth(node));
+        let window = Window::above(node.window.alpha.plus(margin));
+        let depth = node.depth * PROBCUT_DEPTH_PERCENT / 100;
         let estimates = self.leaves.estimates;
         let score = call_tuned!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;
         let cuts = score >= window.beta;
@@ -79,9 +83,4 @@ pub fn win_distance_cutoff(node: Node) -> Option<Score> {
     } else {
         (-fastest >= node.window.beta).then(|| -fastest)
     }
-}
-
-#[inline(always)]
-pub fn probcut_depth(node: Node) -> i16 {
-    node.depth * PROBCUT_DEPTH_PERCENT / 100
 }

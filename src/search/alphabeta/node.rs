@@ -1,6 +1,6 @@
 //! The search below the root: principal variation search.
 
-use super::cutoffs::{endgame_cutoff, probcut_depth, win_distance_cutoff};
+use super::cutoffs::{endgame_cutoff, win_distance_cutoff};
 use super::ordering::SuccessRates;
 use super::reduction;
 use super::table::{Bound, Entry, View};
@@ -140,14 +140,13 @@ impl<'a, G: Searchable> Worker<'a, G> {
         if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, node)) {
             return Ok(score);
         }
-        let mut hint = entry.and_then(|entry| entry.best);
-        if node.depth >= G::TUNING.probcut_min_depth && self.may_prune(node) {
-            if let Some(score) = self.probcut(position, node)? {
-                return Ok(score);
-            }
-            hint = hint.or_else(|| self.table.probe(key, probcut_depth(node))?.best);
+        if node.depth >= G::TUNING.probcut_min_depth
+            && self.may_prune(node)
+            && let Some(score) = self.probcut(position, node)?
+        {
+            return Ok(score);
         }
-        let estimates = self.leaves.estimates;
+        let (hint, estimates) = (entry.and_then(|entry| entry.best), self.leaves.estimates);
         let (score, best) = self.search_moves(position, first, hint, node)?;
         let entry = Entry {
             score: score.delayed(-(node.ply() as i32)),
@@ -171,7 +170,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         node: Node,
     ) -> Result<(Score, Option<MoveKey>), Stopped> {
         let end = self.leaves.moves.len();
-        let may_reduce = node.depth >= reduction::MIN_DEPTH && self.may_reduce(position);
+        let may_reduce = node.depth >= reduction::MIN_DEPTH && !self.full_width;
         let (mut best_score, mut best_index) = (-Score::INFINITE, None);
         for index in first..end {
             // The first move usually cuts off, so the rest are sorted only when they are needed.
@@ -201,11 +200,6 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let Some(index) = best_index else { return Ok((best_score, None)) };
         self.rates.reward_last(position, &self.leaves.moves[first..=index]);
         Ok((best_score, Some(position.move_key(self.leaves.moves[index]))))
-    }
-
-    #[inline(always)]
-    fn may_reduce(&self, position: &G) -> bool {
-        !self.full_width && position.tension() != Tension::MustCapture
     }
 
     /// Principal variation search: each move after the first need only be shown to be no better.
