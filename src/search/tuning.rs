@@ -18,6 +18,8 @@ pub struct Tuning {
     pub probcut_min_depth: i16,
     /// By how much a shallow search must clear beta, for each ply of the search that it replaces.
     pub probcut_margin: i32,
+    /// Whether the shallow search's best move is tried first, when the table has none.
+    pub follows_probcut: bool,
     /// Whether deep searches, and moves that are rarely best, get more than the plain reduction.
     pub reduces_further: bool,
     pub futility: Option<Futility>,
@@ -46,6 +48,7 @@ const DRAUGHTS: Tuning = Tuning {
     aspiration_margin: 20,
     probcut_min_depth: 5,
     probcut_margin: 6,
+    follows_probcut: false,
     reduces_further: true,
     futility: Some(Futility { depth: 3, above: 30, below: None }),
     exploration: 0.6,
@@ -53,13 +56,17 @@ const DRAUGHTS: Tuning = Tuning {
     joins_transpositions: false,
 };
 
+/// The same, with less trust in the evaluation.
+const CAUTIOUS: Tuning = Tuning { probcut_margin: 10, follows_probcut: true, futility: None, ..DRAUGHTS };
+
 impl<R: Rules> Tuned for Draughts<R> {
-    const TUNING: Tuning = DRAUGHTS;
+    /// Where a capture may be declined, these settings play better.
+    const TUNING: Tuning = if R::CAPTURE_IS_FREE { CAUTIOUS } else { DRAUGHTS };
 }
 
-/// Those of draughts, with less trust in an evaluation of which nothing is known.
+/// Nothing is known of such a game's evaluation.
 impl<G: Heuristic> Tuned for G {
-    const TUNING: Tuning = Tuning { probcut_margin: 10, futility: None, ..DRAUGHTS };
+    const TUNING: Tuning = CAUTIOUS;
 }
 
 impl<C: Cells> Tuned for Konane<C> {
@@ -68,6 +75,7 @@ impl<C: Cells> Tuned for Konane<C> {
         aspiration_margin: 24,
         probcut_min_depth: 3,
         probcut_margin: 6,
+        follows_probcut: true,
         reduces_further: false,
         futility: Some(Futility { depth: 2, above: 25, below: Some(37) }),
         exploration: 0.25,

@@ -59,7 +59,7 @@ impl<G: Searchable> Worker<'_, G> {
     pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Score>, Stopped> {
         let margin = G::TUNING.probcut_margin * i32::from(node.depth);
         let window = Window::above(node.window.alpha.plus(margin));
-        let depth = node.depth * PROBCUT_DEPTH_PERCENT / 100;
+        let depth = probcut_depth(node);
         let estimates = self.leaves.estimates;
         let score = call_tuned!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;
         let cuts = score >= window.beta;
@@ -83,4 +83,9 @@ pub fn win_distance_cutoff(node: Node) -> Option<Score> {
     } else {
         (-fastest >= node.window.beta).then(|| -fastest)
     }
+}
+
+#[inline(always)]
+pub fn probcut_depth(node: Node) -> i16 {
+    node.depth * PROBCUT_DEPTH_PERCENT / 100
 }

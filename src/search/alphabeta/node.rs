@@ -1,6 +1,6 @@
 //! The search below the root: principal variation search.
 
-use super::cutoffs::{endgame_cutoff, win_distance_cutoff};
+use super::cutoffs::{endgame_cutoff, probcut_depth, win_distance_cutoff};
 use super::ordering::SuccessRates;
 use super::reduction;
 use super::table::{Bound, Entry, View};
@@ -140,13 +140,16 @@ impl<'a, G: Searchable> Worker<'a, G> {
         if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, node)) {
             return Ok(score);
         }
-        if node.depth >= G::TUNING.probcut_min_depth
-            && self.may_prune(node)
-            && let Some(score) = self.probcut(position, node)?
-        {
-            return Ok(score);
+        let mut hint = entry.and_then(|entry| entry.best);
+        if node.depth >= G::TUNING.probcut_min_depth && self.may_prune(node) {
+            if let Some(score) = self.probcut(position, node)? {
+                return Ok(score);
+            }
+            if G::TUNING.follows_probcut {
+                hint = hint.or_else(|| self.table.probe(key, probcut_depth(node))?.best);
+            }
         }
-        let (hint, estimates) = (entry.and_then(|entry| entry.best), self.leaves.estimates);
+        let estimates = self.leaves.estimates;
         let (score, best) = self.search_moves(position, first, hint, node)?;
         let entry = Entry {
             score: score.delayed(-(node.ply() as i32)),
