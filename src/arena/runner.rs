@@ -1,7 +1,7 @@
 //! Runs an event: starts the engines, hands out the games, and keeps each as it ends.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, anyhow};
 use crossbeam_channel::{Receiver, Sender, bounded, select, unbounded};
@@ -51,13 +51,10 @@ pub fn run<G: Notation>(
         // Leaving this scope drops the sender, which stops every game wherever it is.
         let (_keep_playing, halt) = bounded::<()>(0);
         let (sender, finished) = unbounded();
+        let shared = surroundings(event, &halt);
         for _ in 0..if is_decided(&standings) { 0 } else { event.concurrency } {
-            let board = Board {
-                event,
-                entrants: &entrants,
-                identity: &identity,
-                surroundings: surroundings(event, &halt),
-            };
+            let board =
+                Board { event, entrants: &entrants, identity: &identity, surroundings: shared.clone() };
             let (sender, next_fixture) = (sender.clone(), &next_fixture);
             std::thread::Builder::new().spawn_scoped(scope, move || board.play(next_fixture, &sender))?;
         }
@@ -78,7 +75,13 @@ pub fn run<G: Notation>(
 }
 
 fn surroundings<G: Notation>(event: &Event<G>, halt: &Receiver<()>) -> Surroundings<G> {
-    Surroundings { rules: event.rules, timeout: event.timeout, debug: event.debug, halt: halt.clone() }
+    Surroundings {
+        rules: event.rules,
+        timeout: event.timeout,
+        debug: event.debug,
+        halt: halt.clone(),
+        starting: Arc::default(),
+    }
 }
 
 /// Starts each engine once, to learn its protocol and name, and to fail before any game if it cannot

@@ -61,9 +61,22 @@ fn engines_ponder_and_play_over_dxp_on_a_clock() {
             &opponent,
             "--games 2 --clock 20/1s+10ms --margin 20s --max-plies 24 --concurrency 2 --debug",
         );
-        assert_eq!(faults(&end.json()), [&json!({}); 2], "{opponent}");
+        assert_eq!(faults(&end.json()), [&json!({}); 2], "{opponent}: {}", end.stderr);
         assert!(end.stderr.contains("go ponder"));
     }
+}
+
+#[test]
+fn no_engine_starts_until_a_dxp_engine_has_taken_its_port() {
+    let scratch = Scratch::new();
+    let script = format!("mkdir busy && sleep 0.3 && rmdir busy && exec '{BINARY}' dxp --hash 1 --port $1");
+    let slow = format!(
+        "folder='{}' protocol=dxp sh {} {{engine-port}}",
+        scratch.path(""),
+        scratch.write("slow.sh", script)
+    );
+    let end = play(&ours(""), &slow, "--games 4 --clock 6s --margin 20s --max-plies 1 --concurrency 4");
+    assert_eq!(faults(&end.json()), [&json!({}); 2], "{}", end.stderr);
 }
 
 #[test]

@@ -39,6 +39,7 @@ struct GameInPlay {
 impl<G: Notation> Follower<G> {
     pub fn start(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<Self, Fault> {
         let failed = |cause: io::Error| Fault::Crash(cause.to_string());
+        let _until_connected = surroundings.turn_to_start();
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
         listener.set_nonblocking(true).map_err(failed)?;
         let port = listener.local_addr().map_err(failed)?.port().to_string();

@@ -7,6 +7,7 @@ mod process;
 mod ugi;
 
 use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, select_biased};
@@ -104,6 +105,8 @@ pub struct Surroundings<G> {
     pub debug: bool,
     /// Has a message, or closes, when every wait should end.
     pub halt: Receiver<()>,
+    /// Held by whoever is starting an engine.
+    pub starting: Arc<Mutex<()>>,
 }
 
 /// A time by which an answer is due.
@@ -131,6 +134,12 @@ impl Deadline {
 }
 
 impl<G> Surroundings<G> {
+    /// Engines start one at a time. A new process briefly holds copies of the runner's sockets, so it
+    /// could keep a port that was just freed for a DXP engine. Nor may two be offered the same port.
+    fn turn_to_start(&self) -> MutexGuard<'_, ()> {
+        self.starting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The next item, or `None` if the engine has gone.
     fn receive<T>(&self, channel: &Receiver<T>, deadline: Deadline) -> Result<Option<T>, Fault> {
         select_biased! {

@@ -35,8 +35,10 @@ impl<G> Pipe<G> {
     where
         G: Clone,
     {
-        let mut process =
-            Process::spawn(&entrant.command, entrant.folder.as_deref(), Stdio::piped(), surroundings.debug)?;
+        let mut process = {
+            let _until_spawned = surroundings.turn_to_start();
+            Process::spawn(&entrant.command, entrant.folder.as_deref(), Stdio::piped(), surroundings.debug)?
+        };
         let failed = |cause: std::io::Error| Fault::Crash(cause.to_string());
         // An engine that has stopped reading must not block the runner.
         #[cfg(unix)]
