@@ -58,14 +58,12 @@ ROWS
 
 konane() {
   ladder konane material <<ROWS
-200 1 4 0.003 konane=5000
-200 1 2 0.003 konane=5000
-200 2 2 0.003 konane=15000 konane-8x8=10000
-200 2 2 0.003 konane=15000 konane-8x8=10000
-200 1 2 0.002 konane=20000 konane-8x8=20000 konane-7x7=20000 konane-6x6=15000 konane-5x8=5000 konane-14x13=1500
-150 1 3 0.002 konane=70000 konane-8x8=70000 konane-7x7=60000 konane-6x6=30000 konane-13x12=2000
-150 2 3 0.002 konane=50000 konane-8x8=60000 konane-7x8=40000 konane-7x7=60000 konane-6x7=60000 konane-6x6=30000 konane-5x8=5000
-150 3 2 0.002 konane-8x8=150000 konane=30000 konane-6x6=40000
+50 1 3 0.007 konane-8x8=20000
+50 1 3 0.007 konane-8x8=20000 konane=4000
+50 1 2 0.007 konane-8x8=30000 konane=8000 konane-6x6=5000
+60 1 2 0.005 konane-8x8=50000 konane=15000 konane-6x6=10000 konane-7x7=10000 konane-3x8=2000 konane-14x13=300
+100 2 1 0.005 konane-8x8=70000 konane=20000 konane-6x6=10000 konane-7x8=10000 konane-2x9=1000 konane-20x20=50
+200 2 1 0.004 konane-8x8=120000 konane=25000 konane-6x6=15000 konane-7x8=20000 konane-14x13=300
 ROWS
 }
 

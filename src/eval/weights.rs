@@ -8,6 +8,8 @@ use crate::container::{Fields, Format};
 use crate::game::{AnyGame, Family, Notation, excerpt};
 
 const FORMAT: Format = Format { magic: *b"DMRWEIGH", version: 1, name: "a file of Damier's weights" };
+/// Only Kōnane's net is other than in the first version.
+const KONANE_FORMAT: Format = Format { version: 2, ..FORMAT };
 const LARGEST_FILE: u64 = 16 << 20;
 /// One net serves every size of Kōnane, and its file has this for its game.
 const KONANE: &str = "konane";
@@ -30,15 +32,19 @@ pub enum Weights {
     Material,
     /// A net for one game of draughts, which any other can borrow.
     Draughts(Arc<draughts::Net>),
-    Konane(Arc<konane::Net>),
+    Konane(Arc<konane::Net>, Arc<konane::arms::Sights>),
+    KonaneWindows(Arc<konane::WindowNet>),
 }
 
 impl Weights {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let (game, _) = FORMAT.header(bytes)?;
+        let Ok((game, _)) = FORMAT.header(bytes) else {
+            let net = konane::Net::read(&mut Fields(KONANE_FORMAT.unwrap(KONANE, bytes)?))?;
+            return Ok(Self::Konane(net.into(), Arc::default()));
+        };
         let fields = &mut Fields(FORMAT.unwrap(&game, bytes)?);
         Ok(match game.as_str() {
-            KONANE => Self::Konane(Arc::new(konane::Net::read(fields)?)),
+            KONANE => Self::KonaneWindows(Arc::new(konane::WindowNet::read(fields)?)),
             _ => Self::Draughts(Arc::new(draughts::Net::read(fields)?)),
         })
     }
@@ -47,7 +53,8 @@ impl Weights {
         match self {
             Self::Material => Vec::new(),
             Self::Draughts(net) => FORMAT.wrap(&game.game_name(), &net.to_bytes()),
-            Self::Konane(net) => FORMAT.wrap(KONANE, &net.to_bytes()),
+            Self::Konane(net, _) => KONANE_FORMAT.wrap(KONANE, &net.to_bytes()),
+            Self::KonaneWindows(net) => FORMAT.wrap(KONANE, &net.to_bytes()),
         }
     }
 
@@ -55,7 +62,7 @@ impl Weights {
     pub fn hundredths_per_logit(&self) -> f32 {
         match self {
             Self::Draughts(net) => net.hundredths_per_logit.into(),
-            Self::Konane(_) | Self::Material => konane::HUNDREDTHS_PER_LOGIT,
+            Self::Konane(..) | Self::KonaneWindows(_) | Self::Material => konane::HUNDREDTHS_PER_LOGIT,
         }
     }
 }
@@ -92,7 +99,7 @@ impl WeightsSource {
         };
         match bytes.map_or(Ok(Weights::Material), Weights::parse)? {
             Weights::Draughts(_) if !is_draughts => Err("draughts"),
-            Weights::Konane(_) if is_draughts => Err("Kōnane"),
+            Weights::Konane(..) | Weights::KonaneWindows(_) if is_draughts => Err("Kōnane"),
             weights => Ok(weights),
         }
         .map_err(|family| format!("the weights {} are for {family}, not for {name}", self.name()))

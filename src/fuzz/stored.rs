@@ -25,7 +25,8 @@ pub fn formats(input: &[u8]) {
 fn mended(mut input: &[u8]) -> Vec<u8> {
     let mut frames = Vec::new();
     while let Some(&magic) = input.first_chunk()
-        && let format = (Format { magic, version: 1, name: "" })
+        && let Some(&version) = input.get(magic.len())
+        && let format = (Format { magic, version: version.into(), name: "" })
         && let Ok((game, length)) = format.header(input)
         && let Some(frame) = input.split_off(..input.len().min(length as usize))
         && let Some(mut payload) = frame.get(HEADER_BYTES..).map(<[u8]>::to_vec)
@@ -44,7 +45,7 @@ fn open(bytes: &[u8]) -> Option<()> {
     match bytes.first_chunk()? {
         b"DMRWEIGH" => evaluate(&Weights::parse(bytes).ok()?),
         b"DMRBOOK\0" => Book::open(&saved.0).ok().and_then(|book| book.choose(&book.start, 100, 1)).map(drop),
-        b"DMRTRAIN" => train::Adam::<[f32; 4]>::open(&saved.0, "konane", 0).ok().map(drop),
+        b"DMRTRAIN" => train::Adam::<[f32; 4]>::open(&saved.0, 1, "konane", 0).ok().map(drop),
         b"DMRPROOF" => solver::merge(&paths, &mut sink()).ok().map(drop),
         b"DamierTB" => probe(bytes),
         b"DMRGAMES" => {

@@ -15,6 +15,11 @@ const WEIGHT_DECAY: f32 = 0.01;
 /// Numbers are kept above this, since processors are slow with those that are nearly zero.
 const NEGLIGIBLE: f32 = 1e-25;
 
+pub fn is_checkpoint_of(version: u32, path: &Path) -> bool {
+    crate::files::read_whole(path, LARGEST_FILE)
+        .is_ok_and(|bytes| Format { version, ..FORMAT }.header(&bytes).is_ok())
+}
+
 pub struct Adam<P> {
     pub parameters: Box<P>,
     means: Box<P>,
@@ -48,16 +53,17 @@ impl<P: Pod> Adam<P> {
         }
     }
 
-    pub fn to_bytes(&self, game: &str, job: u64) -> Vec<u8> {
+    pub fn to_bytes(&self, version: u32, game: &str, job: u64) -> Vec<u8> {
         let numbers =
             [&self.parameters, &self.means, &self.squares].into_iter().flat_map(|part| flat(&**part));
         let counts = [job, self.steps, self.epochs].into_iter().flat_map(u64::to_le_bytes);
-        FORMAT.wrap(game, &counts.chain(numbers.flat_map(|number| number.to_le_bytes())).collect::<Vec<_>>())
+        Format { version, ..FORMAT }
+            .wrap(game, &counts.chain(numbers.flat_map(|number| number.to_le_bytes())).collect::<Vec<_>>())
     }
 
-    pub fn open(path: &Path, game: &str, job: u64) -> Result<Self, String> {
+    pub fn open(path: &Path, version: u32, game: &str, job: u64) -> Result<Self, String> {
         let bytes = crate::files::read_whole(path, LARGEST_FILE)?;
-        let fields = &mut Fields(FORMAT.unwrap(game, &bytes)?);
+        let fields = &mut Fields(Format { version, ..FORMAT }.unwrap(game, &bytes)?);
         if fields.u64()? != job {
             return Err("it was made with other data or settings".to_owned());
         }

@@ -7,12 +7,13 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::adam::Adam;
+use super::adam::{Adam, is_checkpoint_of};
 use super::draughts::DraughtsModel;
 use super::konane::KonaneModel;
 use super::model::{Lesson, Model, flat_mut};
 use super::record::expectation;
 use super::samples::{Data, FRAMES_PER_LOAD};
+use super::window_net::WindowModel;
 use crate::cpu::vectorised;
 use crate::eval::{Weights, WeightsSource};
 use crate::files::write_atomically;
@@ -51,10 +52,16 @@ impl Fit {
         let data = Data::open(&self.data)?;
         let mut checkpoint = out.as_os_str().to_owned();
         checkpoint.push(".checkpoint");
+        let (checkpoint, from) =
+            (Path::new(&checkpoint), self.from.weights_for(&data.start).map_err(anyhow::Error::msg)?);
         let weights = if data.start.draughts().is_some() {
-            self.fit(&DraughtsModel, &data, checkpoint.as_ref(), progress)?
+            self.fit(&DraughtsModel, &data, &from, checkpoint, progress)?
+        } else if matches!(from, Weights::KonaneWindows(_))
+            || is_checkpoint_of(WindowModel::CHECKPOINT_VERSION, checkpoint)
+        {
+            self.fit(&WindowModel::new(), &data, &from, checkpoint, progress)?
         } else {
-            self.fit(&KonaneModel::new(), &data, checkpoint.as_ref(), progress)?
+            self.fit(&KonaneModel::new(), &data, &from, checkpoint, progress)?
         };
         write_atomically(out, |file| Ok(file.write_all(&weights.to_bytes(&data.start))?))?;
         Ok(std::fs::remove_file(checkpoint)?)
@@ -64,22 +71,21 @@ impl Fit {
         &self,
         model: &M,
         data: &Data,
+        from: &Weights,
         checkpoint: &Path,
         progress: &mut dyn FnMut(f32, Option<Epoch>) -> std::io::Result<()>,
     ) -> anyhow::Result<Weights> {
-        let (game, from) =
-            (data.start.game_name(), self.from.weights_for(&data.start).map_err(anyhow::Error::msg)?);
-        let job = self.fingerprint(data, &from);
+        let (game, job) = (data.start.game_name(), self.fingerprint(data, from));
         let rng = |epoch: u64| Xoshiro256PlusPlus::seed_from_u64(mix(mix(0, self.seed), epoch));
         let held_out = data.load(model, &data.held_out, self.lambda, &mut rng(0))?;
         ensure!(!held_out.is_empty(), "these games of {game} have no positions to learn from");
         let mut adam = Adam::zeroed();
         if checkpoint.exists() {
-            adam = Adam::open(checkpoint, &game, job).map_err(|cause| {
+            adam = Adam::open(checkpoint, M::CHECKPOINT_VERSION, &game, job).map_err(|cause| {
                 anyhow!("cannot resume from {}: {cause}; remove it to start again", checkpoint.display())
             })?;
         } else {
-            model.begin(&mut adam.parameters, &from, &mut rng(0));
+            model.begin(&mut adam.parameters, from, &mut rng(0));
         }
         let mut gradients: Vec<Box<M::Parameters>> =
             (0..rayon::current_num_threads()).map(|_| bytemuck::zeroed_box()).collect();
@@ -99,7 +105,9 @@ impl Fit {
                 progress(done, None)?;
             }
             adam.epochs += 1;
-            write_atomically(checkpoint, |file| Ok(file.write_all(&adam.to_bytes(&game, job))?))?;
+            write_atomically(checkpoint, |file| {
+                Ok(file.write_all(&adam.to_bytes(M::CHECKPOINT_VERSION, &game, job))?)
+            })?;
             let held_out_loss = total_loss(model, &adam.parameters, &held_out, None) / held_out.len() as f64;
             progress(
                 done,

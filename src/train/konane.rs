@@ -1,6 +1,5 @@
-//! The Kōnane net in floats. Patterns that are reflections of each other share their parameters.
+//! The Kōnane net in floats. Patterns that are mirror images of each other share their parameters.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -9,192 +8,223 @@ use rand::prelude::*;
 use super::model::{Lesson, Model, add_scaled, dot, randomise};
 use super::record::expectation;
 use crate::eval::Weights;
-use crate::eval::konane::windows::{self, ENTRIES, PATTERNS, Patterns};
-use crate::eval::konane::{COUNTS, ENTRY_SCALE, HIDDEN, Head, INPUTS, LANES, Net, SIGNED_LANES, counts};
+use crate::eval::konane::arms::{ARMS, ENTRIES, SPACING, Sights, mirror_images};
+use crate::eval::konane::net::{HIDDEN, Head, INPUT_SCALES, LANES, Net, ROW_SCALE, inputs};
 use crate::game::konane::{Cells, Konane};
-use crate::game::{AnyGame, Game, Move, Variant};
+use crate::game::{AnyGame, Move, Variant};
 
-/// The entries that are left once reflections are joined: 8,548 inside, and 32,896 and 33,280 at an edge
-/// and in a corner.
-const SHARED: usize = 74_724;
-const LARGEST_ENTRY: f32 = i8::MAX as f32 / ENTRY_SCALE;
+const LARGEST_LANE: f32 = i8::MAX as f32 / ROW_SCALE;
+
+type Row = [f32; LANES];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Parameters {
     head: Head,
-    entries: [[f32; LANES]; SHARED],
-}
-
-/// An entry's parameters, and the sign of its signed lanes. That is 0 if it is its own opposite.
-#[derive(Clone, Copy)]
-struct Link(u32);
-
-impl Link {
-    fn new(shared: usize, sign: i32) -> Self {
-        Self((shared as u32) << 2 | (sign + 1) as u32)
-    }
-
-    #[inline(always)]
-    fn shared(self) -> usize {
-        (self.0 >> 2) as usize
-    }
-
-    #[inline(always)]
-    fn sign(self) -> i32 {
-        (self.0 & 3) as i32 - 1
-    }
-
-    #[inline(always)]
-    fn signs(self) -> [f32; LANES] {
-        std::array::from_fn(|lane| if lane < SIGNED_LANES { self.sign() as f32 } else { 1.0 })
-    }
-}
-
-pub struct Sample {
-    links: Box<[Link]>,
-    counts: [f32; COUNTS],
+    /// Of two mirror images, only the first is used.
+    rows: [Row; ENTRIES],
 }
 
 pub struct KonaneModel {
-    links: Vec<Link>,
-}
-
-/// The pattern after one of the square's eight symmetries, and −1 if that swaps the colours.
-fn reflected(pattern: usize, symmetry: usize) -> (usize, i32) {
-    let (mirror, flip, transpose) = (symmetry & 1, symmetry >> 1 & 1, symmetry >> 2);
-    let moved = (0..16).map(|bit| {
-        let (column, row) = ((bit % 4) ^ (3 * mirror), (bit / 4) ^ (3 * flip));
-        (pattern >> bit & 1) << if transpose == 1 { column * 4 + row } else { row * 4 + column }
-    });
-    (moved.sum(), if mirror == flip { 1 } else { -1 })
+    /// For each entry, the one whose parameters it uses.
+    shared: Vec<u16>,
+    sights: Sights,
 }
 
 impl KonaneModel {
     pub fn new() -> Self {
-        // Those that leave each table's edges where they are.
-        const SYMMETRIES: [&[usize]; 3] = [&[0, 1, 2, 3, 4, 5, 6, 7], &[0, 1], &[0, 4]];
-        let mut shared = HashMap::new();
-        let link = |entry: usize| {
-            let images =
-                SYMMETRIES[entry / PATTERNS].iter().map(|&symmetry| reflected(entry % PATTERNS, symmetry));
-            let (least, count) = (images.clone().map(|(image, _)| image).min(), shared.len());
-            let sign: i32 = images.filter(|&(image, _)| Some(image) == least).map(|(_, sign)| sign).sum();
-            Link::new(*shared.entry((entry / PATTERNS, least)).or_insert(count), sign.signum())
-        };
-        Self { links: (0..ENTRIES).map(link).collect() }
+        let shared = mirror_images().into_iter().enumerate().map(|(entry, image)| entry.min(image) as u16);
+        Self { shared: shared.collect(), sights: Sights::default() }
     }
 
-    fn add_samples<C: Cells>(
-        &self,
-        line: impl Iterator<Item = (Konane<C>, f32)>,
-        samples: &mut Vec<(Sample, f32)>,
-    ) {
-        let mut patterns = None;
-        for (position, target) in line.filter(|(position, _)| windows::fit(position.size())) {
-            let patterns = patterns.get_or_insert_with(|| Patterns::new(position.size()));
-            patterns.update(&position);
-            let [ours, theirs] = patterns.by_colour(position.turn());
-            let seen_by = |side: i32| {
-                move |&entry: &u32| {
-                    let link = self.links[entry as usize];
-                    Link::new(link.shared(), link.sign() * side)
-                }
-            };
-            let links = ours.iter().map(seen_by(1)).chain(theirs.iter().map(seen_by(-1))).collect();
-            samples.push((Sample { links, counts: counts(&position) }, target));
+    #[inline(always)]
+    fn place(&self, entry: u16) -> usize {
+        self.shared[usize::from(entry) / SPACING].into()
+    }
+
+    /// What a cell sees, before the negative lanes are cut to zero.
+    #[inline(always)]
+    fn sum(&self, parameters: &Parameters, entries: [u16; ARMS]) -> Row {
+        let mut sum = [0.0; LANES];
+        for entry in entries {
+            add(&mut sum, parameters.rows[self.place(entry)]);
         }
+        sum
+    }
+
+    #[inline(always)]
+    fn judge_position<C: Cells>(
+        &self,
+        parameters: &Parameters,
+        position: &Konane<C>,
+        lesson: Option<Lesson<Parameters>>,
+    ) -> f32 {
+        let sight = self.sights.of::<C>(position.size());
+        let (mut patterns, mut totals) = (sight.empty_board(), [[0.0; LANES]; 2]);
+        let sides = sight.read(position, &mut patterns);
+        let mut sums = Vec::with_capacity(sides[0].len() + sides[1].len());
+        for (total, cells) in totals.iter_mut().zip(sides) {
+            for &entries in cells {
+                let sum = self.sum(parameters, entries);
+                add(total, where_positive(&sum, sum));
+                sums.push(sum);
+            }
+        }
+        let (head, inputs) = (&parameters.head, inputs(totals, 1.0));
+        let units = head.units(&inputs);
+        let logit = head.logit(&units);
+        let Some(Lesson { target, gradient }) = lesson else { return logit };
+
+        let (error, mut by_unit) = (expectation(logit) - target, [0.0; HIDDEN]);
+        add_scaled(&mut gradient.head.output, &where_positive(&units, units), error);
+        add_scaled(&mut by_unit, &where_positive(&units, head.output), error);
+        add(&mut gradient.head.biases, by_unit);
+        let mut by_total = [[0.0; LANES]; 2];
+        for lane in 0..LANES {
+            let mut by_input = INPUT_SCALES;
+            for kind in 0..2 {
+                add_scaled(&mut gradient.head.hidden[kind][lane], &by_unit, inputs[kind][lane]);
+                by_input[kind] *= dot(&head.hidden[kind][lane], &by_unit);
+            }
+            let [by_difference, by_sum] = by_input;
+            (by_total[0][lane], by_total[1][lane]) = (by_sum + by_difference, by_sum - by_difference);
+        }
+        let mut sums = sums.iter();
+        for (slopes, cells) in by_total.into_iter().zip(sides) {
+            for (&entries, sum) in cells.iter().zip(&mut sums) {
+                let slopes = where_positive(sum, slopes);
+                for entry in entries {
+                    add(&mut gradient.rows[self.place(entry)], slopes);
+                }
+            }
+        }
+        logit
     }
 }
 
 impl Model for KonaneModel {
     type Parameters = Parameters;
-    type Sample = Sample;
-    const DAMPING: f32 = 1e-4;
+    type Sample = AnyGame;
+    const DAMPING: f32 = 1e-5;
+    const CHECKPOINT_VERSION: u32 = 2;
 
-    fn add_game(&self, game: &[(AnyGame, Move, f32)], samples: &mut Vec<(Sample, f32)>) {
-        let small = game.iter().filter_map(|&(any, _, target)| {
-            if let Variant::Konane(position) = any.0 { Some((position, target)) } else { None }
-        });
-        let large = game.iter().filter_map(|&(any, _, target)| {
-            if let Variant::LargeKonane(position) = any.0 { Some((position, target)) } else { None }
-        });
-        self.add_samples(small, samples);
-        self.add_samples(large, samples);
+    fn add_game(&self, game: &[(AnyGame, Move, f32)], samples: &mut Vec<(AnyGame, f32)>) {
+        samples.extend(game.iter().map(|&(position, _, target)| (position, target)));
     }
 
     fn begin(&self, parameters: &mut Parameters, weights: &Weights, rng: &mut impl Rng) {
-        let Weights::Konane(net) = weights else {
-            randomise(parameters.head.hidden.as_flattened_mut(), 0.4, rng);
-            return randomise(&mut parameters.head.output, 0.3, rng);
+        let Weights::Konane(net, _) = weights else {
+            randomise(parameters.rows.as_flattened_mut(), 0.03, rng);
+            randomise(parameters.head.hidden.as_flattened_mut().as_flattened_mut(), 0.2, rng);
+            return randomise(&mut parameters.head.output, 0.2, rng);
         };
         parameters.head = net.head;
-        for (entry, link) in self.links.iter().enumerate() {
-            let (lanes, signs) = (net.entry(entry), link.signs());
-            parameters.entries[link.shared()] =
-                std::array::from_fn(|lane| lanes[lane] as f32 * signs[lane] / ENTRY_SCALE);
+        for (row, lanes) in parameters.rows.iter_mut().zip(&net.rows) {
+            *row = lanes.map(|lane| f32::from(lane) / ROW_SCALE);
         }
     }
 
     #[inline(always)]
-    fn judge(&self, parameters: &Parameters, sample: &Sample, lesson: Option<Lesson<Parameters>>) -> f32 {
-        let (head, mut lanes, mut inputs) = (&parameters.head, [0.0; LANES], [0.0; INPUTS]);
-        for link in &sample.links {
-            add_signed(&mut lanes, parameters.entries[link.shared()], *link);
+    fn judge(&self, parameters: &Parameters, sample: &AnyGame, lesson: Option<Lesson<Parameters>>) -> f32 {
+        match &sample.0 {
+            Variant::Konane(position) => self.judge_position(parameters, position, lesson),
+            Variant::LargeKonane(position) => self.judge_position(parameters, position, lesson),
+            _ => 0.0,
         }
-        inputs[..LANES].copy_from_slice(&lanes);
-        inputs[LANES..].copy_from_slice(&sample.counts);
-        let units = head.units(&inputs);
-        let logit = head.logit(&inputs, &units);
-        let Some(Lesson { target, gradient }) = lesson else { return logit };
-
-        let (error, mut by_unit) = (expectation(logit) - target, [0.0; HIDDEN]);
-        for (at, &unit) in units.iter().enumerate() {
-            gradient.head.output[at] += error * unit.max(0.0);
-            by_unit[at] = if unit > 0.0 { error * head.output[at] } else { 0.0 };
-        }
-        for (slopes, input) in gradient.head.hidden.iter_mut().zip(inputs) {
-            add_scaled(slopes, &by_unit, input);
-        }
-        let mut by_lane = [0.0; LANES];
-        for (lane, slope) in by_lane.iter_mut().enumerate() {
-            *slope = dot(&head.hidden[lane], &by_unit) + if lane % SIGNED_LANES == 0 { error } else { 0.0 };
-        }
-        for link in &sample.links {
-            add_signed(&mut gradient.entries[link.shared()], by_lane, *link);
-        }
-        logit
     }
 
     #[inline(always)]
     fn clip(&self, parameters: &mut Parameters) {
-        for lane in parameters.entries.as_flattened_mut() {
-            *lane = lane.clamp(-LARGEST_ENTRY, LARGEST_ENTRY);
+        for lane in parameters.rows.as_flattened_mut() {
+            *lane = lane.clamp(-LARGEST_LANE, LARGEST_LANE);
         }
     }
 
-    fn finish(&self, parameters: &Parameters, _: &[(Sample, f32)]) -> Weights {
-        let entry = |entry: usize| {
-            let mut lanes = [0.0; LANES];
-            add_signed(&mut lanes, parameters.entries[self.links[entry].shared()], self.links[entry]);
-            lanes.map(|lane| (lane * ENTRY_SCALE).round() as i8)
-        };
-        Weights::Konane(Arc::new(Net::new(entry, parameters.head)))
+    fn finish(&self, parameters: &Parameters, _: &[(AnyGame, f32)]) -> Weights {
+        let mut net: Box<Net> = bytemuck::zeroed_box();
+        net.head = parameters.head;
+        for (row, &shared) in net.rows.iter_mut().zip(&self.shared) {
+            *row = parameters.rows[usize::from(shared)].map(|lane| (lane * ROW_SCALE).round() as i8);
+        }
+        Weights::Konane(net.into(), Arc::default())
     }
 }
 
 #[inline(always)]
-fn add_signed(sums: &mut [f32; LANES], lanes: [f32; LANES], link: Link) {
-    let (old, signs) = (*sums, link.signs());
-    *sums = std::array::from_fn(|lane| old[lane] + lanes[lane] * signs[lane]);
+fn add<const N: usize>(sums: &mut [f32; N], terms: [f32; N]) {
+    for at in 0..N {
+        sums[at] += terms[at];
+    }
+}
+
+/// `values`, with zero wherever `signs` is not above it.
+#[inline(always)]
+fn where_positive<const N: usize>(signs: &[f32; N], mut values: [f32; N]) -> [f32; N] {
+    for at in 0..N {
+        values[at] = if signs[at] > 0.0 { values[at] } else { 0.0 };
+    }
+    values
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::{Evaluated, Evaluator};
+    use crate::game::konane::{Large, Small};
+    use crate::game::{Game, Notation};
+    use crate::train::model::{flat, flat_mut};
+
+    fn random_parameters(model: &KonaneModel, rng: &mut SmallRng) -> Box<Parameters> {
+        let mut parameters: Box<Parameters> = bytemuck::zeroed_box();
+        model.begin(&mut parameters, &Weights::Material, rng);
+        parameters.rows.as_flattened_mut().fill_with(|| f32::from(rng.random_range(-20i8..=20)) / ROW_SCALE);
+        parameters
+    }
+
+    fn random_game<C: Cells>(name: &str, rng: &mut SmallRng) -> Vec<Konane<C>> {
+        let next = |game: &Konane<C>| game.legal_moves().choose(rng).map(|&mv| game.play(mv));
+        std::iter::successors(Konane::start(name).ok(), next).collect()
+    }
+
+    fn check_engine<C: Cells>(name: &str) {
+        let (model, rng) = (KonaneModel::new(), &mut SmallRng::seed_from_u64(1));
+        let (parameters, game) = (random_parameters(&model, rng), random_game::<C>(name, rng));
+        let weights =
+            Weights::parse(&model.finish(&parameters, &[]).to_bytes(&AnyGame::start(name).unwrap()));
+        let mut evaluator = game[0].evaluator(&weights.unwrap());
+        for position in game {
+            let in_floats = 100.0 * model.judge_position(&parameters, &position, None);
+            for image in position.images() {
+                let score = evaluator.evaluate(&image).hundredths();
+                assert!((score as f32 - in_floats).abs() < 1.01, "{name}: {score} and {in_floats}");
+            }
+        }
+    }
 
     #[test]
-    fn reflections_leave_as_many_entries_as_there_is_room_for() {
-        assert_eq!(KonaneModel::new().links.iter().map(|link| link.shared()).max(), Some(SHARED - 1));
+    fn the_engine_gives_every_reflection_the_score_of_the_floats() {
+        ["konane-2x5", "konane-7x7", "konane-8x5", "konane"].into_iter().for_each(check_engine::<Small>);
+        check_engine::<Large>("konane-13x13");
+    }
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_logit() {
+        let (model, rng) = (KonaneModel::new(), &mut SmallRng::seed_from_u64(2));
+        let (mut parameters, position) =
+            (random_parameters(&model, rng), random_game::<Small>("konane-6x6", rng)[9]);
+        // Off the integers' grid, hardly a sum is at the bend of its cut-off.
+        flat_mut(&mut *parameters).iter_mut().for_each(|weight| *weight += rng.random_range(-0.01..0.01));
+        let mut gradient: Box<Parameters> = bytemuck::zeroed_box();
+        let lesson = Lesson { target: 0.0, gradient: &mut *gradient };
+        let logit = model.judge_position(&parameters, &position, Some(lesson));
+        let slopes = flat(&*gradient).iter().enumerate().filter(|(_, slope)| slope.abs() > 0.02);
+        let (slopes, mut agreed) = (slopes.sample(rng, 500), 0);
+        for &(at, slope) in &slopes {
+            flat_mut(&mut *parameters)[at] += 1e-3;
+            let measured = (model.judge_position(&parameters, &position, None) - logit) / 1e-3;
+            flat_mut(&mut *parameters)[at] -= 1e-3;
+            agreed += usize::from((measured * expectation(logit) / slope - 1.0).abs() < 0.05);
+        }
+        assert!(agreed >= 490, "{agreed} of {}", slopes.len());
     }
 }

@@ -11,6 +11,7 @@ mod record;
 mod samples;
 mod selfplay;
 mod sparring;
+mod window_net;
 
 #[cfg(fuzzing)]
 pub use {adam::Adam, archive::places};

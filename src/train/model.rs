@@ -15,6 +15,9 @@ pub trait Model: Sync {
     /// Added to the root mean square of each gradient. The larger, the less a rarely seen weight moves.
     const DAMPING: f32;
 
+    /// The format version of its checkpoints.
+    const CHECKPOINT_VERSION: u32 = 1;
+
     /// Takes a game's positions, each with its move and target, and adds those that a search would judge.
     fn add_game(&self, game: &[(AnyGame, Move, f32)], samples: &mut Vec<(Self::Sample, f32)>);
 

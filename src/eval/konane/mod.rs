@@ -1,14 +1,16 @@
-//! The evaluation of Kōnane: learned tables of 4×4 windows, which serve a board of any size.
+//! The evaluation of Kōnane: a net that looks out from every cell, and so serves a board of any size.
 
+pub mod arms;
 mod mobility;
-mod net;
+pub mod net;
+pub mod window_net;
 pub mod windows;
 
 use std::sync::Arc;
 
 use mobility::Mobility;
-pub use net::{COUNTS, ENTRY_SCALE, HIDDEN, Head, INPUTS, LANES, Net, SIGNED_LANES, counts};
-use windows::Patterns;
+pub use net::Net;
+pub use window_net::WindowNet;
 
 use super::{Evaluated, Evaluator, Score, Weights};
 use crate::cpu::vectorised;
@@ -19,9 +21,10 @@ use crate::game::konane::{Cells, Konane};
 pub const HUNDREDTHS_PER_LOGIT: f32 = 100.0;
 
 pub enum Judge<C> {
+    Net(Arc<Net>, Arc<arms::Sight>, arms::Patterns<C>),
     /// For want of weights, or of room for a window.
     Mobility(Mobility<C>),
-    Learned(Arc<Net>, Patterns<C>),
+    Windows(Arc<WindowNet>, windows::Patterns<C>),
 }
 
 impl<C: Cells> Evaluated for Konane<C> {
@@ -29,8 +32,12 @@ impl<C: Cells> Evaluated for Konane<C> {
 
     fn evaluator(&self, weights: &Weights) -> Judge<C> {
         match weights {
-            Weights::Konane(net) if windows::fit(self.size()) => {
-                Judge::Learned(Arc::clone(net), Patterns::new(self.size()))
+            Weights::Konane(net, sights) => {
+                let sight = sights.of::<C>(self.size());
+                Judge::Net(Arc::clone(net), Arc::clone(sight), sight.empty_board())
+            }
+            Weights::KonaneWindows(net) if windows::fit(self.size()) => {
+                Judge::Windows(Arc::clone(net), windows::Patterns::new(self.size()))
             }
             _ => Judge::Mobility(Mobility::new(self.size())),
         }
@@ -44,13 +51,16 @@ impl<C: Cells> Evaluator<Konane<C>> for Judge<C> {
             self,
             position,
             #[inline(always)]
-            |judge, position| match judge {
-                Self::Mobility(mobility) => mobility.evaluate(position),
-                Self::Learned(net, patterns) => {
-                    patterns.update(position);
-                    let logit = net.logit(patterns.by_colour(position.turn()), counts(position));
-                    Score::estimate((logit * HUNDREDTHS_PER_LOGIT) as i32)
-                }
+            |judge, position| {
+                let logit = match judge {
+                    Self::Net(net, sight, patterns) => net.logit(sight.read(position, patterns)),
+                    Self::Mobility(mobility) => return mobility.evaluate(position),
+                    Self::Windows(net, patterns) => {
+                        patterns.update(position);
+                        net.logit(patterns.by_colour(position.turn()), window_net::counts(position))
+                    }
+                };
+                Score::estimate((logit * HUNDREDTHS_PER_LOGIT) as i32)
             },
         )
     }
