@@ -2,6 +2,7 @@
 
 pub mod draughts;
 pub mod konane;
+mod recent;
 mod score;
 mod weights;
 

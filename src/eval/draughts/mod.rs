@@ -3,7 +3,6 @@
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod net;
-mod recent;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -11,8 +10,8 @@ use std::sync::Arc;
 
 use net::{Accumulator, Kernel};
 pub use net::{HEADS, HIDDEN, Head, Net, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale};
-use recent::Recent;
 
+use super::recent::Recent;
 use super::{Evaluated, Evaluator, Score, Weights};
 use crate::game::draughts::{Draughts, Position, Rules};
 use crate::game::{Game, Outcome};

@@ -12,6 +12,7 @@ use mobility::Mobility;
 pub use net::Net;
 pub use window_net::WindowNet;
 
+use super::recent::Recent;
 use super::{Evaluated, Evaluator, Score, Weights};
 use crate::cpu::vectorised;
 use crate::game::Game;
@@ -21,7 +22,7 @@ use crate::game::konane::{Cells, Konane};
 pub const HUNDREDTHS_PER_LOGIT: f32 = 100.0;
 
 pub enum Judge<C> {
-    Net(Arc<Net>, Arc<arms::Sight>, arms::Patterns<C>),
+    Net(Arc<Net>, Arc<arms::Sight>, arms::Patterns<C>, Recent),
     /// For want of weights, or of room for a window.
     Mobility(Mobility<C>),
     Windows(Arc<WindowNet>, windows::Patterns<C>),
@@ -34,7 +35,7 @@ impl<C: Cells> Evaluated for Konane<C> {
         match weights {
             Weights::Konane(net, sights) => {
                 let sight = sights.of::<C>(self.size());
-                Judge::Net(Arc::clone(net), Arc::clone(sight), sight.empty_board())
+                Judge::Net(Arc::clone(net), Arc::clone(sight), sight.empty_board(), Recent::new())
             }
             Weights::KonaneWindows(net) if windows::fit(self.size()) => {
                 Judge::Windows(Arc::clone(net), windows::Patterns::new(self.size()))
@@ -51,17 +52,23 @@ impl<C: Cells> Evaluator<Konane<C>> for Judge<C> {
             self,
             position,
             #[inline(always)]
-            |judge, position| {
-                let logit = match judge {
-                    Self::Net(net, sight, patterns) => net.logit(sight.read(position, patterns)),
-                    Self::Mobility(mobility) => return mobility.evaluate(position),
-                    Self::Windows(net, patterns) => {
-                        patterns.update(position);
-                        net.logit(patterns.by_colour(position.turn()), window_net::counts(position))
-                    }
-                };
-                Score::estimate((logit * HUNDREDTHS_PER_LOGIT) as i32)
+            |judge, position| match judge {
+                Self::Net(net, sight, patterns, recent) => recent.get_or(
+                    position.hash(),
+                    #[inline(always)]
+                    || score(net.logit(sight.read(position, patterns))),
+                ),
+                Self::Mobility(mobility) => mobility.evaluate(position),
+                Self::Windows(net, patterns) => {
+                    patterns.update(position);
+                    score(net.logit(patterns.by_colour(position.turn()), window_net::counts(position)))
+                }
             },
         )
     }
+}
+
+#[inline(always)]
+fn score(logit: f32) -> Score {
+    Score::estimate((logit * HUNDREDTHS_PER_LOGIT) as i32)
 }

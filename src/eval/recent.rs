@@ -1,5 +1,5 @@
 //! The scores of positions that were lately judged. Each iteration, ProbCut and every search made
-//! again come back to many of the same leaves.
+//! again come back to many of the same leaves, and so do other orders of the same moves.
 
 use crate::eval::Score;
 
