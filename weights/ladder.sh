@@ -65,6 +65,7 @@ konane() {
 100 2 1 0.005 konane-8x8=70000 konane=20000 konane-6x6=10000 konane-7x8=10000 konane-2x9=1000 konane-20x20=50
 200 2 1 0.004 konane-8x8=120000 konane=25000 konane-6x6=15000 konane-7x8=20000 konane-14x13=300
 200 2 2 0.003 konane-8x8=100000 konane=15000 konane-6x6=20000 konane-6x7=30000 konane-7x7=30000 konane-7x8=20000
+400 3 1 0.003 konane-8x8=100000 konane=10000 konane-6x6=15000 konane-7x8=25000
 ROWS
 }
 

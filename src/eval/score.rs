@@ -119,12 +119,18 @@ impl Score {
     /// The expected result, from 0 for a loss to 1 for a win.
     #[inline(always)]
     pub(crate) fn expectation(self) -> f32 {
-        1.0 / (1.0 + (-f32::from(self.0) / LOGISTIC_SCALE).exp())
+        self.expectation_at(LOGISTIC_SCALE)
     }
 
-    pub(crate) fn from_expectation(expectation: f32) -> Self {
+    /// The same, if it takes a lead of `scale` to multiply the odds by e.
+    #[inline(always)]
+    pub(crate) fn expectation_at(self, scale: f32) -> f32 {
+        1.0 / (1.0 + (-f32::from(self.0) / scale).exp())
+    }
+
+    pub(crate) fn from_expectation_at(scale: f32, expectation: f32) -> Self {
         let clamped = expectation.clamp(1e-5, 1.0 - 1e-5);
-        Self::estimate((LOGISTIC_SCALE * (clamped / (1.0 - clamped)).ln()).round() as i32)
+        Self::estimate((scale * (clamped / (1.0 - clamped)).ln()).round() as i32)
     }
 }
 

@@ -25,8 +25,13 @@ pub struct Tuning {
     pub futility: Option<Futility>,
     /// How strongly PUCT favours moves that have had few visits.
     pub exploration: f32,
+    /// The lead that multiplies a result's odds by e. The larger, the more a side that is far ahead or
+    /// behind still cares for.
+    pub result_scale: f32,
     /// How much of a move's worth in the tree is its minimax value. The rest is its mean result.
     pub minimax_share: f32,
+    /// In the choice of the move to play, its visits count e times more for each 1/this of minimax value.
+    pub minimax_in_choice: f32,
     /// Whether a position has one set of children however it is reached. That is unsound if the
     /// way to it can make it a draw.
     pub joins_transpositions: bool,
@@ -52,7 +57,9 @@ const DRAUGHTS: Tuning = Tuning {
     reduces_further: true,
     futility: Some(Futility { depth: 3, above: 30, below: None }),
     exploration: 0.6,
+    result_scale: 100.0,
     minimax_share: 0.0,
+    minimax_in_choice: 0.0,
     joins_transpositions: false,
 };
 
@@ -79,7 +86,9 @@ impl<C: Cells> Tuned for Konane<C> {
         reduces_further: false,
         futility: Some(Futility { depth: 2, above: 25, below: Some(37) }),
         exploration: 0.25,
-        minimax_share: 0.5,
+        result_scale: 150.0,
+        minimax_share: 0.6,
+        minimax_in_choice: 10.0,
         joins_transpositions: true,
     };
 }

@@ -97,9 +97,9 @@ fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playo
     let mut ranked: Vec<&Node> = children.iter().collect();
     let place =
         |child: &Node| child.proof().and_then(|_| start.moves.iter().position(|&mv| mv == child.mv()));
-    ranked.sort_by_cached_key(|child| (Reverse(preference(child)), place(child)));
+    ranked.sort_by_cached_key(|child| (Reverse(preference::<G>(child)), place(child)));
     let mut lines: Vec<Line> =
-        ranked.iter().take(monitor.request.lines).map(|child| line(tree, child)).collect();
+        ranked.iter().take(monitor.request.lines).map(|child| line::<G>(tree, child)).collect();
     if lines.is_empty() {
         let score = start.root.position.evaluator(monitor.request.weights).evaluate(&start.root.position);
         lines.push(Line { score, moves: start.moves[..1].to_vec() });
@@ -107,15 +107,20 @@ fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playo
     monitor.report(depth_after(playouts), lines, proof.map(|score| score.decided().unwrap_or(Outcome::Draw)))
 }
 
-/// Proven wins come first and proven losses last. The rest go by their visits.
-fn preference(node: &Node) -> (Score, u32, Score) {
-    (node.proof().unwrap_or(Score::DRAW), node.visits(), Score::from_expectation(node.mean_result()))
+/// Proven wins come first and proven losses last. The rest go by their visits, weighted by minimax values.
+fn preference<G: Searchable>(node: &Node) -> (Score, u64, Score) {
+    let weight = f64::from(G::TUNING.minimax_in_choice * node.minimax()).exp();
+    (node.proof().unwrap_or(Score::DRAW), (f64::from(node.visits()) * weight) as u64, mean_score::<G>(node))
 }
 
-fn line(tree: &Tree, first: &Node) -> Line {
+fn mean_score<G: Searchable>(node: &Node) -> Score {
+    Score::from_expectation_at(G::TUNING.result_scale, node.mean_result())
+}
+
+fn line<G: Searchable>(tree: &Tree, first: &Node) -> Line {
     let nodes = std::iter::successors(Some(first), |node| {
-        tree.children(node).iter().max_by_key(|child| preference(child))
+        tree.children(node).iter().max_by_key(|child| preference::<G>(child))
     });
-    let score = first.proof().unwrap_or_else(|| Score::from_expectation(first.mean_result()));
+    let score = first.proof().unwrap_or_else(|| mean_score::<G>(first));
     Line { score, moves: nodes.take(Depth::MAX.plies() as usize).map(Node::mv).collect() }
 }

@@ -84,7 +84,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn judge(&mut self, leaf: &Node, position: &G) -> Result<f32, Stopped> {
         if let Some(proof) = leaf.proof() {
-            return Ok(proof.expectation());
+            return Ok(proof.expectation_at(G::TUNING.result_scale));
         }
         if !leaf.claim() {
             return Ok(leaf.mean_result());
@@ -96,7 +96,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return Ok(1.0 - best_minimax(self.tree.children(leaf)));
         }
         let best = self.expand(leaf, position).inspect_err(|_| leaf.set_children(0..0))?;
-        Ok((-best).expectation())
+        Ok((-best).expectation_at(G::TUNING.result_scale))
     }
 
     /// Gives `leaf` its children, each valued by a quiescence search, and returns the best score.
@@ -113,7 +113,12 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let total: f32 = self.priors.iter().sum();
         for ((child, &(mv, score, is_proven)), weight) in children.iter().zip(&self.judged).zip(&self.priors)
         {
-            child.reset(mv, score.expectation(), weight / total, is_proven.then_some(score));
+            child.reset(
+                mv,
+                score.expectation_at(G::TUNING.result_scale),
+                weight / total,
+                is_proven.then_some(score),
+            );
         }
         if G::TUNING.joins_transpositions {
             self.tree.twins.add(position.hash(), &range);
@@ -177,7 +182,7 @@ fn select<G: Searchable>(children: &[Node], parent_visits: u32) -> Option<&Node>
     for child in children {
         let urgency = match child.proof() {
             Some(proof) if proof.is_loss() => -1.0,
-            Some(proof) => proof.expectation(),
+            Some(proof) => proof.expectation_at(G::TUNING.result_scale),
             None => worth::<G>(child) + exploration * child.prior() / (1.0 + child.visits() as f32),
         };
         if urgency > best.0 {
