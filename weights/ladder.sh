@@ -66,6 +66,9 @@ konane() {
 200 2 1 0.004 konane-8x8=120000 konane=25000 konane-6x6=15000 konane-7x8=20000 konane-14x13=300
 200 2 2 0.003 konane-8x8=100000 konane=15000 konane-6x6=20000 konane-6x7=30000 konane-7x7=30000 konane-7x8=20000
 400 3 1 0.003 konane-8x8=100000 konane=10000 konane-6x6=15000 konane-7x8=25000
+400 4 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x8=15000 konane-14x13=300
+400 4 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x8=15000 konane-20x20=50
+400 4 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x8=15000 konane-3x12=3000
 ROWS
 }
 

@@ -31,15 +31,27 @@ fn the_first_self_play_and_weights_train_on() {
 }
 
 #[test]
-fn the_first_checkpoint_gives_the_first_weights_of_konane() {
+fn each_checkpoint_and_weights_of_konane_give_their_scores() {
+    for (version, from, scores) in [(1, "material", [-0.1, -0.1]), (2, "konane-2.weights", [-1.72, -0.83])] {
+        let weights = format!("konane-{version}.weights");
+        let scratch = holding(&["konane-1.games", &weights]);
+        scratch.write("new.checkpoint", stored(&format!("training-{version}.checkpoint")));
+        let end = scratch.run(&format!("train konane-1.games --from {from} --epochs 2 --out new"));
+        assert_eq!((end.code, end.stdout.as_str()), (Some(0), ""), "{}", end.stderr);
+        for (weights, score) in ["new", &weights].into_iter().zip(scores) {
+            let analysis =
+                format!("analyse --game konane-4x4 --moves a4,b4 --depth 1 --weights {weights} --json");
+            assert_eq!(scratch.run(&analysis).json()["score"], score);
+        }
+    }
+}
+
+#[test]
+fn the_first_weights_of_konane_train_on_and_their_games_teach_the_present_net() {
     let scratch = holding(&["konane-1.games", "konane-1.weights"]);
-    scratch.write("new.checkpoint", stored("training-1.checkpoint"));
-    let end = scratch.run("train konane-1.games --epochs 2 --out new");
-    assert_eq!((end.code, end.stdout.as_str()), (Some(0), ""), "{}", end.stderr);
-    for weights in ["new", "konane-1.weights"] {
-        let analysis =
-            format!("analyse --game konane-4x4 --moves a4,b4 --depth 1 --weights {weights} --json");
-        assert_eq!(scratch.run(&analysis).json()["score"], -0.1);
+    for (from, version) in [("konane-1.weights", 1), ("built-in", 2), ("material", 2)] {
+        scratch.run(&format!("train konane-1.games --from {from} --epochs 1 --out new --json")).json();
+        assert_eq!(std::fs::read(scratch.path("new")).unwrap()[8], version, "{from}");
     }
 }
 
