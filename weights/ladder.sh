@@ -69,6 +69,7 @@ konane() {
 400 4 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x8=15000 konane-14x13=300
 400 4 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x8=15000 konane-20x20=50
 400 4 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x8=15000 konane-3x12=3000
+400 5 1 0.002 konane-8x8=80000 konane=15000 konane-6x6=10000 konane-7x7=15000 konane-14x13=300
 ROWS
 }
 
