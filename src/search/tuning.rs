@@ -25,12 +25,12 @@ pub struct Tuning {
     pub futility: Option<Futility>,
     /// How strongly PUCT favours moves that have had few visits.
     pub exploration: f32,
-    /// The lead that multiplies a result's odds by e. The larger, the more a side that is far ahead or
-    /// behind still cares for.
+    /// The lead that multiplies a result's odds by e. The larger, the better the tree tells moves apart
+    /// when one side is far ahead.
     pub result_scale: f32,
     /// How much of a move's worth in the tree is its minimax value. The rest is its mean result.
     pub minimax_share: f32,
-    /// In the choice of the move to play, its visits count e times more for each 1/this of minimax value.
+    /// The move played has the highest logarithm of visits plus this times its minimax value.
     pub minimax_in_choice: f32,
     /// Whether a position has one set of children however it is reached. That is unsound if the
     /// way to it can make it a draw.

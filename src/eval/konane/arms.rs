@@ -239,7 +239,8 @@ mod tests {
         assert_eq!(mirror_images().len(), ENTRIES);
         for (width, height) in (2..=10).flat_map(|width| (2..=10).map(move |height| (width, height))) {
             for arm in Arm::all(Size::new(width, height).unwrap()) {
-                let (outline, _) = tables.iter().find(|&&(_, start)| start == arm.table.into()).unwrap();
+                let (outline, _) =
+                    tables.iter().find(|&&(_, start)| start == usize::from(arm.table)).unwrap();
                 assert_eq!(outline.patterns(), 1 << arm.cells.len());
             }
         }

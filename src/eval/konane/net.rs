@@ -31,7 +31,7 @@ pub struct Head {
     pub output: [f32; HIDDEN],
 }
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Zeroable)]
 #[repr(C)]
 pub struct Net {
     pub head: Head,
@@ -51,13 +51,11 @@ pub fn inputs([ours, theirs]: [[f32; LANES]; 2], scale: f32) -> Inputs {
 impl Head {
     /// The hidden units, before the negative ones are cut to zero.
     #[inline(always)]
-    pub fn units(&self, inputs: &Inputs) -> [f32; HIDDEN] {
-        let mut units = self.biases;
+    pub fn units(&self, [differences, sums]: &Inputs) -> [f32; HIDDEN] {
+        let (mut units, [of_differences, of_sums]) = (self.biases, &self.hidden);
         for lane in 0..LANES {
-            let [difference, sum] = [inputs[0][lane], inputs[1][lane]];
-            let [of_difference, of_sum] = [&self.hidden[0][lane], &self.hidden[1][lane]];
             for at in 0..HIDDEN {
-                units[at] += difference * of_difference[at] + sum * of_sum[at];
+                units[at] += differences[lane] * of_differences[lane][at] + sums[lane] * of_sums[lane][at];
             }
         }
         units
