@@ -107,3 +107,10 @@ fn a_proof_that_is_stopped_is_unknown_and_saved() {
     assert_eq!(running.finish().json()["result"], "unknown");
     assert_eq!(scratch.run("solve --game konane-4x4 --out proof --json").json()["result"], "loss");
 }
+
+#[test]
+fn a_long_proof_says_in_its_log_how_it_stands() {
+    let end = run(&["solve", "--game", "konane-7x8", "--threads", "1", "--hash", "8", "--time", "5s"]);
+    assert!(end.stdout.starts_with("Black to move: unknown"), "{}", end.stdout);
+    assert!(end.stderr.lines().any(|line| line.contains(" s: pass ") && line.contains(" of 7 found a ")));
+}

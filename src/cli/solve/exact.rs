@@ -8,6 +8,7 @@ use crossbeam_channel::Receiver;
 use serde_json::json;
 
 use super::Arguments;
+use super::progress::Progress;
 use crate::cli::console::Console;
 use crate::endgame::Tables;
 use crate::engine::{Engine, Limits, Report, thread_pool};
@@ -82,13 +83,12 @@ impl<'a> Solver<'a> {
     }
 
     fn run(&mut self, position: &AnyGame, goal: Goal) -> anyhow::Result<Report> {
-        let (control, mut saved) = (Control::new(), Instant::now());
-        let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+        let (control, mut progress, mut saved) = (Control::new(), Progress::new(), Instant::now());
         let (threads, no_tables) = (self.pool.current_num_threads(), Tables::default());
         let request = Request { threads, ..Request::plain(self.limits, &control, &no_tables, &self.weights) };
         let save = || self.checkpoint.iter().try_for_each(|path| self.job.save(path));
         let report = self.job.run(position, goal, &request, &self.pool, |nodes| {
-            spinner.set_message(format!("{} nodes in {} s", grouped(nodes), spinner.elapsed().as_secs()));
+            progress.show(nodes, self.job.outlook(position));
             if !self.interrupted.is_empty() {
                 control.stop();
             }

@@ -1,6 +1,7 @@
 //! `damier solve`: prove a position's result, or say that it is unknown.
 
 mod exact;
+mod progress;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};

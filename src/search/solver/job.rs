@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Context;
 use crossbeam_channel::{RecvTimeoutError, bounded};
 
-use super::{Goal, Proofs, checkpoint, solve, with_solvable};
+use super::{Goal, Outlook, Proofs, checkpoint, solve, with_solvable};
 use crate::files::write_atomically;
 use crate::game::AnyGame;
 use crate::search::control::Monitor;
@@ -58,6 +58,10 @@ impl Job {
                 }
             }
         })
+    }
+
+    pub fn outlook(&self, position: &AnyGame) -> Option<Outlook> {
+        with_solvable!(position, position => Outlook::of(&position, &self.proofs))?
     }
 
     /// Writes a checkpoint.
