@@ -51,6 +51,11 @@ pub fn progress_bar(steps: u64) -> ProgressBar {
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
+/// As [`progress_bar`], for work of unknown length.
+pub fn spinner() -> ProgressBar {
+    ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear)
+}
+
 /// From now on Ctrl-C, or a request to terminate, sends a message and does not end the process.
 pub fn interruptions() -> anyhow::Result<Receiver<()>> {
     let (sender, receiver) = bounded(1);

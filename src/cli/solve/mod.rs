@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::arguments::Usage;
-use super::console::{Console, interruptions};
+use super::console::{Console, interruptions, spinner};
 use super::searching::{SearchArguments, search};
 use crate::engine::{Limits, Purpose, Report};
 use crate::game::{AnyGame, Family, Game, History, Move, Notation, Outcome};
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     }
     let limits = Limits { purpose: Purpose::Solve, ..arguments.search.limits.limits(Some(DEFAULT_TIME)) };
     answer(&mut |game| {
-        let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+        let spinner = spinner();
         engine.set_game(game.clone());
         search(&mut engine, limits, &interrupted, |report| {
             spinner.set_message(format!("depth {}, {} nodes", report.depth, grouped(report.nodes)));

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::ProgressBar;
 
-use crate::cli::console::note;
+use crate::cli::console::{note, spinner};
 use crate::search::solver::Outlook;
 use crate::text::grouped;
 
@@ -19,7 +19,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        Self { spinner: ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear), told: None }
+        Self { spinner: spinner(), told: None }
     }
 
     pub fn show(&mut self, nodes: u64, outlook: Option<Outlook>) {
