@@ -6,7 +6,7 @@
 /// `#[inline(always)]`, and send each recursive call through here again. The arguments are passed
 /// rather than captured so that they travel in registers.
 #[inline(always)]
-pub fn tuned<A, B, C, T>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> T) -> T {
+pub fn with_best_isa<A, B, C, T>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if !x86::IS_BUILT_FOR_V3 && *x86::IS_V3 {
         #[allow(unsafe_code)]
@@ -17,10 +17,10 @@ pub fn tuned<A, B, C, T>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> T) -> T
     with_baseline(a, b, c, work)
 }
 
-/// Calls an `#[inline(always)]` function of three arguments through [`tuned`].
-macro_rules! call_tuned {
+/// Calls an `#[inline(always)]` function of three arguments through [`with_best_isa`].
+macro_rules! call_with_best_isa {
     ($function:path, $a:expr, $b:expr, $c:expr) => {
-        $crate::cpu::tuned(
+        $crate::cpu::with_best_isa(
             $a,
             $b,
             $c,
@@ -29,9 +29,9 @@ macro_rules! call_tuned {
         )
     };
 }
-pub(crate) use call_tuned;
+pub(crate) use call_with_best_isa;
 
-/// As [`tuned`], for a loop that the compiler can vectorise: it also gets AVX-512.
+/// As [`with_best_isa`], for a loop that the compiler can vectorise: it also gets AVX-512.
 #[inline(always)]
 pub fn vectorised<A, B, T>(a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
@@ -41,7 +41,7 @@ pub fn vectorised<A, B, T>(a: A, b: B, work: impl FnOnce(A, B) -> T) -> T {
         // are what make bulk counting pay.
         return unsafe { x86::with_avx512(a, b, work) };
     }
-    tuned(
+    with_best_isa(
         a,
         b,
         (),
@@ -60,7 +60,7 @@ mod x86 {
     use std::is_x86_feature_detected as has;
     use std::sync::LazyLock;
 
-    /// Then the baseline is tuned already, and a second copy would only double the time to compile.
+    /// Then the baseline is with_best_isa already, and a second copy would only double the time to compile.
     pub const IS_BUILT_FOR_V3: bool = cfg!(all(
         target_feature = "avx2",
         target_feature = "bmi1",

@@ -12,7 +12,7 @@ use super::schedule::Schedule;
 use super::settings::Settings;
 use super::statistics::Sprt;
 use super::time_control::TimeControl;
-use crate::game::{Family, Notation};
+use crate::game::{Described, Notation};
 use crate::shard::Shard;
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::summary::Summary;
 use crate::files;
-use crate::game::{AnyGame, Notation};
-use crate::record::{Reader, Record, Verdict};
+use crate::game::{AnyGame, Notation, catalogue};
+use crate::record::{Fate, Reader, Record};
 
 const GAME_START: &[u8] = b"[Event \"Damier match\"]\n";
 /// A game is far shorter than this, so the start of one that was cut off lies within it.
@@ -78,9 +78,9 @@ fn read_games<G: Notation>(
     let mut is_empty = true;
     for entry in Reader::new(Read::take(&*file, whole), rules) {
         let entry = entry.with_context(|| format!("cannot read {name}"))?;
-        let record = match entry.verdict {
-            Verdict::Read(record, _) => record,
-            Verdict::Skipped(problem) | Verdict::Failed(problem) => bail!("{name}: {problem}"),
+        let record = match entry.fate {
+            Fate::Read(record, _) => record,
+            Fate::Skipped(problem) | Fate::Failed(problem) => bail!("{name}: {problem}"),
         };
         let summary = Summary::of(&record)
             .with_context(|| format!("{name}: game {} is not from damier match", entry.number))?;
@@ -110,7 +110,7 @@ fn length_of_whole_games(file: &mut File) -> io::Result<u64> {
 pub fn merge(paths: &[PathBuf], out: &mut dyn Write) -> Result<Vec<Summary>> {
     let mut games: BTreeMap<u64, (Summary, String)> = BTreeMap::new();
     for path in paths {
-        read_games(&mut files::open(path)?, path, AnyGame::start("international")?, |summary, record| {
+        read_games(&mut files::open(path)?, path, AnyGame::of(catalogue::DEFAULT)?, |summary, record| {
             let (name, number) = (path.display(), summary.number);
             let is_same_event = games.values().next().is_none_or(|(known, _)| known.event == summary.event);
             ensure!(is_same_event, "{name} is from another event: its engines or settings differ");

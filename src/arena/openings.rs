@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::game::{Game, History, Notation};
-use crate::record::{Reader, Verdict, read_text};
+use crate::record::{Fate, Reader, read_text};
 
 pub struct Openings<G> {
     /// Played in order, and again from the top when they run out.
@@ -43,9 +43,9 @@ impl<G: Notation> Openings<G> {
             }
         } else {
             for entry in Reader::new(text.as_bytes(), rules) {
-                match entry?.verdict {
-                    Verdict::Read(record, _) => self.list.push(shortened(&record.history(), most_plies)),
-                    Verdict::Skipped(problem) | Verdict::Failed(problem) => bail!("{name}: {problem}"),
+                match entry?.fate {
+                    Fate::Read(record, _) => self.list.push(shortened(&record.history(), most_plies)),
+                    Fate::Skipped(problem) | Fate::Failed(problem) => bail!("{name}: {problem}"),
                 }
             }
         }

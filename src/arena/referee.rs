@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::contestant::{Contestant, Fault, Reply, Turn};
 use super::event::Event;
 use super::time_control::{TimeControl, Timekeeper};
-use crate::game::{Family, History, Notation, Player};
+use crate::game::{Described, History, Notation, Player};
 use crate::record::{Item, Record};
 
 /// Engines treat a fixed move time as a hint, so only a gross overrun loses.

@@ -11,8 +11,6 @@ use crate::game::{AnyGame, Game, Notation, excerpt};
 
 const FORMAT: Format = Format { magic: *b"DMRBOOK\0", version: 1, name: "an opening book of Damier's" };
 const LARGEST_FILE: u64 = 256 << 20;
-/// `weights/README.md` has the command that makes it.
-const INTERNATIONAL: &[u8] = include_bytes!("../../weights/international.book");
 
 pub fn is_book(path: &Path) -> bool {
     FORMAT.begins(path)
@@ -79,11 +77,9 @@ impl BookSource {
 
     pub fn book_for(&self, game: &AnyGame) -> Option<Arc<Book>> {
         match self {
-            Self::BuiltIn if game.game_name() == "international" => {
-                Book::parse(INTERNATIONAL).ok().map(Arc::new)
-            }
+            Self::BuiltIn => Book::parse(game.description.book?).ok().map(Arc::new),
             Self::File { book, .. } if book.start.game_name() == game.game_name() => Some(Arc::clone(book)),
-            _ => None,
+            Self::File { .. } => None,
         }
     }
 }

@@ -11,10 +11,10 @@ use serde_json::json;
 
 use super::arguments::{EngineArguments, LimitArguments};
 use super::console::{Console, progress_bar};
-use super::pdn::{Tally, for_each_game};
+use super::pdn::{ReadCounts, for_each_game};
 use crate::engine::{Engine, Limits, Options, thread_pool};
 use crate::game::{AnyGame, History, Notation};
-use crate::record::{Reader, Record, Verdict};
+use crate::record::{Fate, Reader, Record};
 use crate::study::{self, Review, report};
 use crate::{files, machine};
 
@@ -46,24 +46,29 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> Result<()> {
-    let tally = match &arguments.out {
+    let counts = match &arguments.out {
         Some(path) => files::write_atomically(path, |file| {
-            let tally = write_all(arguments, rules, console, file)?;
+            let counts = write_all(arguments, rules, console, file)?;
             ensure!(
-                tally.is_whole() || !path.exists(),
+                counts.is_whole() || !path.exists(),
                 "{} is left as it was, since some games could not be read",
                 path.display()
             );
-            Ok(tally)
+            Ok(counts)
         })?,
         None if console.is_json() => write_all(arguments, rules, console, &mut io::sink())?,
         None => write_all(arguments, rules, console, &mut io::stdout())?,
     };
-    console.json(tally.json())?;
-    tally.into_result()
+    console.json(counts.json())?;
+    counts.into_result()
 }
 
-fn write_all(arguments: &Arguments, rules: &AnyGame, console: Console, out: &mut dyn Write) -> Result<Tally> {
+fn write_all(
+    arguments: &Arguments,
+    rules: &AnyGame,
+    console: Console,
+    out: &mut dyn Write,
+) -> Result<ReadCounts> {
     let mut options = arguments.engine.options()?;
     let at_once = if arguments.engine.has_threads() { options.threads() } else { machine::cores() };
     options.set_threads(1)?;
@@ -100,13 +105,13 @@ fn write_all(arguments: &Arguments, rules: &AnyGame, console: Console, out: &mut
         }
         Ok(())
     };
-    let tally = for_each_game(&arguments.files, rules, console, |_, record| {
+    let counts = for_each_game(&arguments.files, rules, console, |_, record| {
         batch.push(record);
         if batch.len() >= GAMES_PER_CORE * at_once { finish_batch(&mut batch) } else { Ok(()) }
     })?;
     finish_batch(&mut batch)?;
     out.write_all(if is_html { report::FOOT } else { "" }.as_bytes())?;
-    Ok(tally)
+    Ok(counts)
 }
 
 /// The length of the job, as far as it is in files that can be read twice.
@@ -114,13 +119,11 @@ fn count_plies(paths: &[PathBuf], rules: &AnyGame) -> u64 {
     let files = paths.iter().filter(|path| path.is_file()).filter_map(|path| files::open(path).ok());
     let entries = files.flat_map(|file| Reader::new(file, *rules).map_while(Result::ok));
     entries
-        .map(|entry| {
-            if let Verdict::Read(record, _) = entry.verdict {
-                record.positions().count() as u64 - 1
-            } else {
-                0
-            }
-        })
+        .map(
+            |entry| {
+                if let Fate::Read(record, _) = entry.fate { record.positions().count() as u64 - 1 } else { 0 }
+            },
+        )
         .sum()
 }
 

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::arguments::{EngineArguments, PositionArguments, Usage};
 use super::console::{Console, note};
 use crate::engine::Engine;
-use crate::game::{AnyGame, Family, History, Player};
+use crate::game::{AnyGame, Described, History, Player};
 use crate::protocol::dxp::link::Link;
 use crate::protocol::dxp::{News, Order, PORT, Peer, Plan, socket_address};
 use crate::text::parse_duration;

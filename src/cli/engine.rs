@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::arguments::{Usage, default_options};
 use super::console::note;
-use crate::game::{AnyGame, Family, Notation};
+use crate::game::{AnyGame, Described, Notation};
 use crate::protocol::{self, Protocol};
 
 pub fn run(protocol: Option<Protocol>, game: Option<AnyGame>) -> anyhow::Result<()> {

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::game::{AnyGame, Notation};
+use crate::game::{AnyGame, Notation, catalogue};
 use crate::protocol::Protocol;
 pub use added_game::run_game;
 use arguments::Usage;
@@ -42,8 +42,8 @@ use console::Console;
 #[derive(Parser)]
 #[command(name = "damier", version)]
 struct Cli {
-    /// The game: international (the default), house, killer, breakthrough, antidraughts, frisian, konane or konane-WxH
     #[arg(long, global = true, value_name = "NAME", value_parser = AnyGame::start)]
+    #[arg(help = format!("The game, {} unless told. The games are {}", catalogue::DEFAULT.name, AnyGame::names()))]
     game: Option<AnyGame>,
 
     /// Print one JSON object a line, the final result last
@@ -121,7 +121,7 @@ fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    let game = cli.game.map_or_else(|| AnyGame::start("international"), Ok)?;
+    let game = cli.game.map_or_else(|| AnyGame::of(catalogue::DEFAULT), Ok)?;
     let console = Console::new(cli.json);
     match cli.command {
         None => engine::run(None, cli.game),

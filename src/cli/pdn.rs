@@ -10,7 +10,7 @@ use serde_json::json;
 use super::console::{Console, note};
 use crate::files;
 use crate::game::{AnyGame, Notation};
-use crate::record::{Problem, Reader, Record, Verdict};
+use crate::record::{Fate, Problem, Reader, Record};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,14 +49,14 @@ struct Files {
 
 /// What became of the games in some files.
 #[derive(Default)]
-pub struct Tally {
+pub struct ReadCounts {
     pub read: u64,
     pub skipped: u64,
     pub failed: u64,
     pub unreadable_files: u64,
 }
 
-impl Tally {
+impl ReadCounts {
     pub fn is_whole(&self) -> bool {
         self.skipped + self.failed + self.unreadable_files == 0
     }
@@ -79,24 +79,24 @@ impl Tally {
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
     let mut stdout = BufWriter::new(io::stdout());
-    let tally = match &arguments.action {
+    let counts = match &arguments.action {
         Action::Check(files) => {
-            let tally = for_each_game(&files.paths, rules, console, |_, _| Ok(()))?;
+            let counts = for_each_game(&files.paths, rules, console, |_, _| Ok(()))?;
             console.text(format!(
                 "{} games read, {} skipped, {} with errors",
-                tally.read, tally.skipped, tally.failed
+                counts.read, counts.skipped, counts.failed
             ))?;
-            tally
+            counts
         }
         Action::Convert { files, out: Some(out) } => files::write_atomically(out, |file| {
-            let tally =
+            let counts =
                 for_each_game(&files.paths, rules, console, |_, record| Ok(write!(file, "{record}")?))?;
             ensure!(
-                tally.is_whole() || !out.exists(),
+                counts.is_whole() || !out.exists(),
                 "{} is left as it was, since some games could not be converted",
                 out.display()
             );
-            Ok(tally)
+            Ok(counts)
         })?,
         Action::Convert { files, out: None } => for_each_game(&files.paths, rules, console, |_, record| {
             console.text_to(&mut stdout, format!("{}\n", record.to_string().trim_end()))?;
@@ -107,8 +107,8 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
         })?,
     };
     stdout.flush()?;
-    console.json(tally.json())?;
-    tally.into_result()
+    console.json(counts.json())?;
+    counts.into_result()
 }
 
 fn print_positions(
@@ -137,12 +137,12 @@ pub fn for_each_game(
     rules: &AnyGame,
     console: Console,
     mut visit: impl FnMut(u64, Record) -> anyhow::Result<()>,
-) -> anyhow::Result<Tally> {
-    let mut tally = Tally::default();
+) -> anyhow::Result<ReadCounts> {
+    let mut counts = ReadCounts::default();
     for path in paths {
         let mut give_up = |cause: anyhow::Error| {
             note(format!("{cause:#}"));
-            tally.unreadable_files += 1;
+            counts.unreadable_files += 1;
         };
         let Ok(input) = open_or_stdin(path).map_err(&mut give_up) else { continue };
         let mut entries = Reader::new(input, *rules).peekable();
@@ -153,18 +153,18 @@ pub fn for_each_game(
             let entry = entry.with_context(|| format!("cannot read {}", path.display()));
             let Ok(entry) = entry.map_err(&mut give_up) else { break };
             let tell = |kind, problem: &Problem| report(path, entry.number, kind, problem, console);
-            match entry.verdict {
-                Verdict::Read(record, warnings) => {
+            match entry.fate {
+                Fate::Read(record, warnings) => {
                     warnings.iter().try_for_each(|warning| tell("warning", warning))?;
                     visit(entry.number, record)?;
-                    tally.read += 1;
+                    counts.read += 1;
                 }
-                Verdict::Skipped(problem) => tally.skipped += tell("skipped", &problem).map(|()| 1)?,
-                Verdict::Failed(problem) => tally.failed += tell("error", &problem).map(|()| 1)?,
+                Fate::Skipped(problem) => counts.skipped += tell("skipped", &problem).map(|()| 1)?,
+                Fate::Failed(problem) => counts.failed += tell("error", &problem).map(|()| 1)?,
             }
         }
     }
-    Ok(tally)
+    Ok(counts)
 }
 
 fn open_or_stdin(path: &Path) -> anyhow::Result<Box<dyn Read>> {

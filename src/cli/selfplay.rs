@@ -9,10 +9,10 @@ use super::arguments::WorkerArguments;
 use super::console::{Console, interruptions, note, progress_bar};
 use crate::endgame::{MOST_PIECES, Tables};
 use crate::eval::WeightsSource;
-use crate::game::{AnyGame, Notation};
+use crate::game::AnyGame;
 use crate::shard::Shard;
 use crate::text::grouped;
-use crate::train::{SelfPlay, Tally};
+use crate::train::{GamesPlayed, SelfPlay};
 
 #[derive(clap::Args)]
 #[command(after_help = "The same command resumes a run that was stopped, and a larger --games extends it.")]
@@ -49,15 +49,15 @@ pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow:
     let &Arguments { games, nodes, seed, shard, .. } = arguments;
     let weights = arguments.weights.weights_for(&start).map_err(anyhow::Error::msg)?;
     let mut tables =
-        Tables::open(&start.game_name(), MOST_PIECES, crate::machine::data_directory().as_deref());
+        Tables::open(start.description, MOST_PIECES, crate::machine::data_directory().as_deref());
     tables.problems.drain(..).for_each(note);
     let job = SelfPlay { start, weights, tables, games, nodes, seed, shard };
     let (interrupted, bar, began) = (interruptions()?, progress_bar(games / shard.count()), Instant::now());
-    let progress = |tally: Tally| {
-        bar.set_position(tally.earlier_games + tally.games);
+    let progress = |so_far: GamesPlayed| {
+        bar.set_position(so_far.earlier_games + so_far.games);
         interrupted.is_empty()
     };
-    let Tally { earlier_games, games, positions } =
+    let GamesPlayed { earlier_games, games, positions } =
         arguments.workers.pool()?.install(|| job.run(&arguments.out, progress))?;
     drop(bar);
     let (seconds, total) = (began.elapsed().as_secs_f64(), earlier_games + games);

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use super::arguments::{PositionArguments, Usage};
 use super::console::{Console, columns, note, progress_bar};
 use crate::endgame::build::{Build, Estimate};
-use crate::endgame::{Counts, MOST_PIECES, Probe, Slice, Tables, Verdict};
+use crate::endgame::{Counts, MOST_PIECES, Probe, Slice, TableVerdict, Tables};
 use crate::engine::{Options, thread_pool};
-use crate::game::draughts::{Draughts, Rules};
-use crate::game::{AnyGame, Game, Notation, with_draughts};
+use crate::game::draughts::Variant;
+use crate::game::{AnyGame, Described, Description, Game, Notation, catalogue};
 use crate::machine;
 use crate::shard::Shard;
 use crate::text::grouped;
@@ -59,26 +59,30 @@ struct BuildArguments {
 }
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> Result<()> {
-    let done = match &arguments.action {
-        Action::Build(arguments) => with_draughts!(rules, rules => build(arguments, &rules, console)),
-        Action::Probe(position) => {
-            with_draughts!(position.history(rules)?.position(), game => probe(&game, console))
-        }
-        Action::Stats => with_draughts!(rules, rules => stats(&open(&rules.game_name()), console)),
-    };
-    done.ok_or_else(|| Usage("there are tables for draughts only".to_owned()))?
+    let variant =
+        rules.description.draughts().ok_or_else(|| Usage("there are tables for draughts only".to_owned()))?;
+    match &arguments.action {
+        Action::Build(arguments) => build(arguments, rules, variant, console),
+        Action::Probe(position) => probe(position.history(rules)?.position(), console),
+        Action::Stats => stats(&open(rules.description), console),
+    }
 }
 
-fn open(game: &str) -> Tables {
+fn open(game: &Description) -> Tables {
     let tables = Tables::open(game, MOST_PIECES, machine::data_directory().as_deref());
     tables.problems.iter().for_each(note);
     tables
 }
 
-fn build<R: Rules>(arguments: &BuildArguments, rules: &Draughts<R>, console: Console) -> Result<()> {
+fn build(
+    arguments: &BuildArguments,
+    rules: &AnyGame,
+    variant: &'static Variant,
+    console: Console,
+) -> Result<()> {
     Options::default().set_threads(arguments.threads).map_err(Usage::from)?;
     let data = machine::data_directory().context("there is no data directory: set DAMIER_DATA")?;
-    let mut build = Build::new(R::NAME, arguments.pieces, &data, arguments.shard);
+    let mut build = Build::new(variant, arguments.pieces, &data, arguments.shard);
     build.tables.problems.iter().for_each(note);
     let estimate = build.estimate((arguments.threads as usize).min(machine::cores()));
     show_estimate(&estimate, build.folder(), console)?;
@@ -88,8 +92,9 @@ fn build<R: Rules>(arguments: &BuildArguments, rules: &Draughts<R>, console: Con
     check_means(&estimate, build.folder())?;
 
     let started = Instant::now();
-    let to_verify = Slice::up_to(arguments.pieces, R::KINGS).iter().map(|slice| slice.entries()).sum::<u64>()
-        * u64::from(arguments.verify);
+    let to_verify =
+        Slice::up_to(arguments.pieces, variant.rules.kings).iter().map(|slice| slice.entries()).sum::<u64>()
+            * u64::from(arguments.verify);
     let bar = progress_bar(estimate.entries + to_verify);
     let (waiting, verified) = thread_pool(arguments.threads as usize)?.install(|| {
         let progress = |slice: Slice, entries| {
@@ -150,13 +155,17 @@ fn check_means(estimate: &Estimate, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn probe<R: Rules>(game: &Draughts<R>, console: Console) -> Result<()> {
-    let (tables, pieces) = (open(R::NAME), game.position.occupied().count_ones());
+fn probe(game: &AnyGame, console: Console) -> Result<()> {
+    let tables = open(game.description);
+    let board = game.draughts().context("there are tables for draughts only")?;
+    let pieces = board.occupied().count_ones();
     let Some((verdict, moves)) = game.verdict(None, &tables).zip(game.move_verdicts(&tables)) else {
         let why = match u8::try_from(pieces) {
-            _ if game.position.enemy == 0 => "the side that has just moved has no pieces".to_owned(),
+            _ if board.enemy == 0 => "the side that has just moved has no pieces".to_owned(),
             Ok(..=MOST_PIECES) => {
-                format!("its table is not there: run `damier tables build --pieces {pieces}`")
+                let is_default = game.description == catalogue::DEFAULT;
+                let flag = if is_default { String::new() } else { format!(" --game {}", game.game_name()) };
+                format!("its table is not there: run `damier tables build{flag} --pieces {pieces}`")
             }
             _ => format!("it has {pieces} pieces, and tables go up to {MOST_PIECES}"),
         };
@@ -176,7 +185,7 @@ fn probe<R: Rules>(game: &Draughts<R>, console: Console) -> Result<()> {
     Ok(console.json(result)?)
 }
 
-fn describe(Verdict { in_theory, distance, in_play }: Verdict) -> String {
+fn describe(TableVerdict { in_theory, distance, in_play }: TableVerdict) -> String {
     match distance {
         Some(0) => in_theory.name().to_owned(),
         Some(1) => format!("{} (progress in 1 ply)", in_theory.name()),
@@ -186,7 +195,7 @@ fn describe(Verdict { in_theory, distance, in_play }: Verdict) -> String {
     }
 }
 
-fn verdict_json(verdict: Verdict) -> Value {
+fn verdict_json(verdict: TableVerdict) -> Value {
     json!({ "result": verdict.in_theory.name(), "within_limits": verdict.in_play.name(), "distance": verdict.distance })
 }
 

@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_cache_gives_what_expanding_the_whole_file_does() {
-        let (tables, cache) = (Tables::open("international", 4, None), Cache::default());
+        let (tables, cache) = (Tables::open(crate::game::catalogue::DEFAULT, 4, None), Cache::default());
         let mut rng = SmallRng::seed_from_u64(1);
         assert_eq!(tables.files().count(), 41);
         for file in tables.files() {

@@ -58,12 +58,12 @@ impl Coder for Decoder<'_> {
     }
 }
 
-struct Tally {
+struct Frequencies {
     decisions: Vec<[u32; 2]>,
     classes: Vec<[u32; 4]>,
 }
 
-impl Coder for Tally {
+impl Coder for Frequencies {
     fn code(&mut self, bit: bool, decision: usize, _: u16) -> bool {
         self.decisions[decision][usize::from(bit)] += 1;
         bit
@@ -87,16 +87,17 @@ impl Model {
         let mut model = Self { predictions, chances: [0; DECISIONS], slice };
         let step = values.len().div_ceil(BLOCK * BLOCKS_TO_FIT) | 1;
         for pass in 1..=FITTING_PASSES {
-            let mut tally = Tally { decisions: vec![[0; 2]; DECISIONS], classes: vec![[0; 4]; CONTEXTS] };
+            let mut seen =
+                Frequencies { decisions: vec![[0; 2]; DECISIONS], classes: vec![[0; 4]; CONTEXTS] };
             for (number, block) in values.chunks(BLOCK).enumerate().step_by(step) {
-                model.code_block(&mut tally, number as u64, &mut block.to_vec());
+                model.code_block(&mut seen, number as u64, &mut block.to_vec());
             }
             let chance = |[no, yes]: [u32; 2]| {
                 (65536 * (4 * u64::from(yes) + 1) / (4 * u64::from(no + yes) + 2)).clamp(4, 65532) as u16
             };
-            model.chances = std::array::from_fn(|decision| chance(tally.decisions[decision]));
+            model.chances = std::array::from_fn(|decision| chance(seen.decisions[decision]));
             for (prediction, counts) in
-                model.predictions.iter_mut().zip(tally.classes).filter(|_| pass < FITTING_PASSES)
+                model.predictions.iter_mut().zip(seen.classes).filter(|_| pass < FITTING_PASSES)
             {
                 *prediction = (0..4)
                     .max_by_key(|&class| (counts[usize::from(class)], class == *prediction))

@@ -10,10 +10,11 @@ use anyhow::Context;
 use rayon::prelude::*;
 
 use super::codec::{BLOCK, Model};
-use super::slice::{Slice, kings_of};
+use super::slice::Slice;
 use super::value::Value;
 use crate::container::{Fields, Format};
 use crate::game::Outcome;
+use crate::game::draughts::Variant;
 
 pub const FORMAT: Format = Format { magic: *b"DamierTB", version: 1, name: "a Damier endgame table" };
 
@@ -53,7 +54,7 @@ impl Counts {
     }
 }
 
-pub fn encode(game: &str, slice: Slice, counts: Counts, values: &[u8]) -> anyhow::Result<Vec<u8>> {
+pub fn encode(game: &Variant, slice: Slice, counts: Counts, values: &[u8]) -> anyhow::Result<Vec<u8>> {
     let model = Model::fit(slice, values);
     let blocks = model.compress(values);
     let mut payload = slice.0.to_vec();
@@ -66,7 +67,7 @@ pub fn encode(game: &str, slice: Slice, counts: Counts, values: &[u8]) -> anyhow
         payload.extend(u16::try_from(block.len()).context("a block does not compress")?.to_le_bytes());
     }
     payload.extend(blocks.into_iter().flatten());
-    Ok(FORMAT.wrap(game, &payload))
+    Ok(FORMAT.wrap(game.tables.name, &payload))
 }
 
 pub enum Bytes {
@@ -96,7 +97,7 @@ pub struct SliceFile {
 }
 
 impl SliceFile {
-    pub fn open(path: &Path, game: &str) -> Result<Self, String> {
+    pub fn open(path: &Path, game: &Variant) -> Result<Self, String> {
         let file = std::fs::File::open(path).map_err(|cause| cause.to_string())?;
         let map = || {
             #[allow(unsafe_code)]
@@ -112,9 +113,9 @@ impl SliceFile {
         Ok(Self { bytes: Bytes::Mapped(map()?), ..checked })
     }
 
-    pub fn parse(bytes: Bytes, game: &str) -> Result<Self, String> {
-        let mut fields = Fields(FORMAT.unwrap(game, &bytes)?);
-        let slice = Some(Slice(fields.array()?, kings_of(game)))
+    pub fn parse(bytes: Bytes, game: &Variant) -> Result<Self, String> {
+        let mut fields = Fields(FORMAT.unwrap(game.tables.name, &bytes)?);
+        let slice = Some(Slice(fields.array()?, game.rules.kings))
             .filter(|slice| slice.is_valid())
             .ok_or("its material is impossible")?;
         let mut next = || fields.u64();

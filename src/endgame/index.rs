@@ -7,7 +7,7 @@
 
 use super::slice::{MOST_PIECES, Slice};
 use crate::game::draughts::board::{Bitboard, Square, squares, turned};
-use crate::game::draughts::{Draughts, Kings, Rules, Run, WHITE};
+use crate::game::draughts::{Draughts, Rules, Run, WHITE};
 
 const SQUARES: usize = 50;
 /// A man is never on the five squares where it would be crowned.
@@ -124,7 +124,7 @@ pub fn combine(groups: &[Group; 4], ranks: [u64; 4]) -> u64 {
 #[inline(always)]
 pub fn locate<R: Rules>(game: &Draughts<R>) -> (Slice, u64) {
     let position = &game.position;
-    let slice = Slice::of(position, R::KINGS);
+    let slice = Slice::of(position, R::SET.kings);
     let groups = slice.groups();
     let (kings, black_kings) = (position.kings, turned(position.kings));
     let [(own, own_kings), (enemy, enemy_kings)] = if position.turn == WHITE {
@@ -138,7 +138,7 @@ pub fn locate<R: Rules>(game: &Draughts<R>) -> (Slice, u64) {
         groups[2].rank(own & own_kings),
         groups[3].rank(enemy & enemy_kings),
     ];
-    if R::KINGS == Kings::Limited {
+    if R::KING_MOVES_ARE_LIMITED {
         let runs = [(own & own_kings, game.runs.own), (enemy & enemy_kings, game.runs.enemy)];
         for (side, (set, run)) in runs.into_iter().enumerate() {
             let king = if (side == 0) == (position.turn == WHITE) { run.king() } else { turned(run.king()) };
@@ -153,7 +153,8 @@ mod tests {
     use rand::prelude::*;
 
     use super::*;
-    use crate::game::draughts::{Frisian, International, KingRuns, Position};
+    use crate::game::catalogue::{Frisian, International};
+    use crate::game::draughts::{KingRuns, Position};
 
     /// The position at an index, unless two pieces would share a square.
     fn position_at<R: Rules>(slice: Slice, mut index: u64, is_black: bool) -> Option<Draughts<R>> {
@@ -176,7 +177,7 @@ mod tests {
 
     fn check_index<R: Rules>() {
         let mut rng = SmallRng::seed_from_u64(1);
-        let slices = Slice::up_to(MOST_PIECES, R::KINGS);
+        let slices = Slice::up_to(MOST_PIECES, R::SET.kings);
         assert_eq!(slices.len(), 406);
         for slice in slices {
             let samples =

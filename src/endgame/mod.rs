@@ -12,6 +12,6 @@ mod tables;
 mod value;
 
 pub use file::Counts;
-pub use probe::{Probe, Verdict};
+pub use probe::{Probe, TableVerdict};
 pub use slice::{MOST_PIECES, Slice};
 pub use tables::Tables;

@@ -7,11 +7,11 @@ use super::tables::Tables;
 use super::value::{Source, Value};
 use crate::game::draughts::{Draughts, Rules};
 use crate::game::konane::{Cells, Konane};
-use crate::game::{DrawCounter, Game, Move, Outcome, Tension};
+use crate::game::{AnyGame, DrawCounter, Game, Move, Outcome, Tension, with_game};
 
 /// All that the tables say of a position, or of a move, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct TableVerdict {
     /// The result if there were no move limits.
     pub in_theory: Outcome,
     /// The result under the move limits, with the count where it stands.
@@ -20,7 +20,7 @@ pub struct Verdict {
     pub distance: Option<u8>,
 }
 
-impl Verdict {
+impl TableVerdict {
     /// Greater is better: a nearer win, or a later loss.
     fn rank(self) -> impl Ord {
         let distance = self.distance.map_or(0, i32::from);
@@ -47,12 +47,12 @@ pub trait Probe: Game {
     }
 
     /// The verdict on a move, or with `None` on the position.
-    fn verdict(&self, _mv: Option<Move>, _tables: &Tables) -> Option<Verdict> {
+    fn verdict(&self, _mv: Option<Move>, _tables: &Tables) -> Option<TableVerdict> {
         None
     }
 
     /// Every legal move with its verdict, best first.
-    fn move_verdicts(&self, tables: &Tables) -> Option<Vec<(Move, Verdict)>> {
+    fn move_verdicts(&self, tables: &Tables) -> Option<Vec<(Move, TableVerdict)>> {
         let judged =
             self.moves_by_table(tables)?.into_iter().map(|mv| Some((mv, self.verdict(Some(mv), tables)?)));
         let mut verdicts: Vec<_> = judged.collect::<Option<_>>()?;
@@ -62,6 +62,20 @@ pub trait Probe: Game {
 }
 
 impl<C: Cells> Probe for Konane<C> {}
+
+impl Probe for AnyGame {
+    fn table_outcome(&self, tables: &Tables, scratch: &mut Vec<Move>) -> Option<Outcome> {
+        with_game!(self, game => game.table_outcome(tables, scratch))
+    }
+
+    fn moves_by_table(&self, tables: &Tables) -> Option<Vec<Move>> {
+        with_game!(self, game => game.moves_by_table(tables))
+    }
+
+    fn verdict(&self, mv: Option<Move>, tables: &Tables) -> Option<TableVerdict> {
+        with_game!(self, game => game.verdict(mv, tables))
+    }
+}
 
 impl<R: Rules> Probe for Draughts<R> {
     #[inline(always)]
@@ -107,7 +121,7 @@ impl<R: Rules> Probe for Draughts<R> {
         Some(ranked.into_iter().map(|rank| rank.3).collect())
     }
 
-    fn verdict(&self, mv: Option<Move>, tables: &Tables) -> Option<Verdict> {
+    fn verdict(&self, mv: Option<Move>, tables: &Tables) -> Option<TableVerdict> {
         let scratch = &mut Vec::new();
         self.table_outcome(tables, scratch)?;
         let value = match mv {
@@ -119,7 +133,7 @@ impl<R: Rules> Probe for Draughts<R> {
             }
         };
         let distance = value.distance().filter(|&distance| distance <= plies_left(self));
-        Some(Verdict {
+        Some(TableVerdict {
             in_theory: value.in_theory(),
             in_play: distance.map_or(Outcome::Draw, |_| value.in_theory()),
             distance,
@@ -150,7 +164,7 @@ fn outcome<R: Rules>(game: &Draughts<R>, tables: &Tables, scratch: &mut Vec<Move
 }
 
 fn is_rounded<R: Rules>(game: &Draughts<R>, value: Value) -> bool {
-    value.distance() == Some(Value::SHORT) && !Slice::of(&game.position, R::KINGS).has_exact_distances()
+    value.distance() == Some(Value::SHORT) && !Slice::of(&game.position, R::SET.kings).has_exact_distances()
 }
 
 fn exact_value<R: Rules>(game: &Draughts<R>, tables: &Tables, scratch: &mut Vec<Move>) -> Option<Value> {

@@ -4,14 +4,8 @@ use std::fmt;
 
 use super::index::Group;
 use crate::game::draughts::{Kings, Position};
-use crate::game::{AnyGame, Notation};
 
 pub const MOST_PIECES: u8 = 8;
-
-/// The rules for kings in the game of this name.
-pub fn kings_of(game: &str) -> Kings {
-    AnyGame::start(game).ok().and_then(|game| game.kings()).unwrap_or(Kings::Free)
-}
 
 /// How many there are of the mover's men, the other side's men, the mover's kings, and the other
 /// side's kings. Colour plays no part: Black's positions are White's, turned round. The rules for

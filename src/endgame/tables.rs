@@ -7,17 +7,8 @@ use super::file::{Bytes, FORMAT, SliceFile};
 use super::index::locate;
 use super::slice::Slice;
 use super::value::{Source, Value};
-use crate::game::draughts::{Draughts, Rules};
-
-/// By game, files joined end to end. `weights/README.md` has the commands that make them.
-const EMBEDDED: [(&str, &[u8]); 6] = [
-    ("international", include_bytes!("../../weights/international.tables")),
-    ("house", include_bytes!("../../weights/house.tables")),
-    ("killer", include_bytes!("../../weights/killer.tables")),
-    ("breakthrough", include_bytes!("../../weights/breakthrough.tables")),
-    ("antidraughts", include_bytes!("../../weights/antidraughts.tables")),
-    ("frisian", include_bytes!("../../weights/frisian.tables")),
-];
+use crate::game::Description;
+use crate::game::draughts::{Draughts, Rules, Variant};
 
 #[derive(Default)]
 pub struct Tables {
@@ -31,14 +22,15 @@ pub struct Tables {
 
 impl Tables {
     /// Where a game's tables are, within the data directory.
-    pub fn folder(data: &Path, game: &str) -> PathBuf {
-        data.join("tables").join(game)
+    pub fn folder(data: &Path, game: &Variant) -> PathBuf {
+        data.join("tables").join(game.tables.name)
     }
 
     /// The built-in tables and those in the data directory, up to `most_pieces`.
-    pub fn open(game: &str, most_pieces: u8, data: Option<&Path>) -> Self {
+    pub fn open(game: &Description, most_pieces: u8, data: Option<&Path>) -> Self {
         let mut tables = Self::default();
-        let mut rest = EMBEDDED.iter().find(|(name, _)| *name == game).map_or(&[][..], |(_, bytes)| bytes);
+        let Some(game) = game.draughts() else { return tables };
+        let mut rest = game.tables.built_in;
         while most_pieces > 0
             && let Some(frame) =
                 FORMAT.header(rest).ok().and_then(|(_, length)| rest.split_off(..length as usize))
@@ -54,7 +46,7 @@ impl Tables {
     }
 
     /// Adds every sound file of the folder that has up to `most_pieces`.
-    pub(super) fn add_folder(&mut self, folder: &Path, game: &str, most_pieces: u8) {
+    pub(super) fn add_folder(&mut self, folder: &Path, game: &Variant, most_pieces: u8) {
         let mut paths: Vec<PathBuf> =
             folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         paths.sort();

@@ -1,6 +1,6 @@
 //! What a table knows of a position.
 
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::game::draughts::{Draughts, Rules};
 use crate::game::{Game, Move, Outcome, Tension};
 
@@ -99,7 +99,7 @@ pub trait Source {
         if game.position.own == 0 || game.is_won_by_crowning() {
             Some(Value::at_end(game.outcome_without_moves()))
         } else if game.tension() == Tension::MustCapture {
-            call_tuned!(Self::best_move_value, self, game, scratch)
+            call_with_best_isa!(Self::best_move_value, self, game, scratch)
         } else {
             self.stored(game)
         }

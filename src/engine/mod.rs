@@ -17,7 +17,7 @@ use crate::book::{Book, BookSource};
 use crate::endgame::Tables;
 pub use crate::eval::Score;
 use crate::eval::{Weights, WeightsSource};
-use crate::game::{AnyGame, Family, History, Notation};
+use crate::game::{AnyGame, Described, History, Notation};
 pub use crate::search::{Algorithm, Clock, Depth, Heuristic, Level, Limits, Line, Playable, Purpose, Report};
 use crate::search::{Control, Request, Searcher};
 
@@ -54,9 +54,9 @@ pub struct Engine<G = AnyGame> {
     game: History<G>,
     options: Options,
     pool: Option<ThreadPool>,
-    memory: Option<Memory>,
+    memory: Option<Memory<G>>,
     /// The last search, which has the memory until it ends.
-    running: Option<(Arc<Control>, Receiver<Memory>)>,
+    running: Option<(Arc<Control>, Receiver<Memory<G>>)>,
     must_forget: bool,
     tables: Arc<Tables>,
     /// The game, the most pieces and the directory that `tables` was opened for.
@@ -69,8 +69,8 @@ pub struct Engine<G = AnyGame> {
 }
 
 /// A searcher, with the algorithm and the megabytes that it was built for.
-struct Memory {
-    searcher: Searcher,
+struct Memory<G> {
+    searcher: Searcher<G>,
     built_for: (Algorithm, usize),
 }
 
@@ -184,7 +184,7 @@ impl<G: Playable> Engine<G> {
         })
     }
 
-    fn take_resources(&mut self, limits: &Limits) -> Result<(ThreadPool, Memory), Error> {
+    fn take_resources(&mut self, limits: &Limits) -> Result<(ThreadPool, Memory<G>), Error> {
         if let Some((control, returned_memory)) = self.running.take() {
             control.stop();
             self.memory = returned_memory.recv().ok();
@@ -206,9 +206,10 @@ impl<G: Playable> Engine<G> {
             self.options.in_effect().table_pieces(),
             self.options.data_directory(),
         );
-        let wanted = Some((game.clone(), pieces, directory.map(Path::to_owned)));
+        let wanted = Some((game, pieces, directory.map(Path::to_owned)));
         if self.tables_for != wanted {
-            let mut tables = Tables::open(&game, pieces, directory);
+            let open = |game| Tables::open(game, pieces, directory);
+            let mut tables = self.game.position().description().map(open).unwrap_or_default();
             self.warnings = std::mem::take(&mut tables.problems);
             (self.tables, self.tables_for, self.must_forget) = (Arc::new(tables), wanted, true);
         }
@@ -226,7 +227,7 @@ impl<G: Playable> Engine<G> {
         Ok(())
     }
 
-    fn take_memory(&mut self, limits: &Limits) -> Result<Memory, Error> {
+    fn take_memory(&mut self, limits: &Limits) -> Result<Memory<G>, Error> {
         let algorithm = self.options.in_effect().algorithm().settled(self.game.position(), limits);
         let built_for @ (_, megabytes) = (algorithm, self.options.hash_megabytes());
         let must_forget = std::mem::take(&mut self.must_forget);

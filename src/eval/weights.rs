@@ -5,25 +5,13 @@ use std::sync::Arc;
 
 use super::{draughts, konane};
 use crate::container::{Fields, Format};
-use crate::game::{AnyGame, Family, Notation, excerpt};
+use crate::game::catalogue::KONANE;
+use crate::game::{AnyGame, Family, excerpt};
 
 const FORMAT: Format = Format { magic: *b"DMRWEIGH", version: 1, name: "a file of Damier's weights" };
 /// Only Kōnane's net is other than in the first version.
 const KONANE_FORMAT: Format = Format { version: 2, ..FORMAT };
 const LARGEST_FILE: u64 = 16 << 20;
-/// One net serves every size of Kōnane, and its file has this for its game.
-const KONANE: &str = "konane";
-
-/// `weights/README.md` has the commands that make them.
-const EMBEDDED: [(&str, &[u8]); 7] = [
-    ("international", include_bytes!("../../weights/international.weights")),
-    ("house", include_bytes!("../../weights/house.weights")),
-    ("killer", include_bytes!("../../weights/killer.weights")),
-    ("breakthrough", include_bytes!("../../weights/breakthrough.weights")),
-    ("antidraughts", include_bytes!("../../weights/antidraughts.weights")),
-    ("frisian", include_bytes!("../../weights/frisian.weights")),
-    (KONANE, include_bytes!("../../weights/konane.weights")),
-];
 
 #[derive(Clone, Default)]
 pub enum Weights {
@@ -39,22 +27,24 @@ pub enum Weights {
 impl Weights {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let Ok((game, _)) = FORMAT.header(bytes) else {
-            let net = konane::Net::read(&mut Fields(KONANE_FORMAT.unwrap(KONANE, bytes)?))?;
+            let net = konane::Net::read(&mut Fields(KONANE_FORMAT.unwrap(KONANE.name, bytes)?))?;
             return Ok(Self::Konane(net.into(), Arc::default()));
         };
         let fields = &mut Fields(FORMAT.unwrap(&game, bytes)?);
-        Ok(match game.as_str() {
-            KONANE => Self::KonaneWindows(Arc::new(konane::WindowNet::read(fields)?)),
-            _ => Self::Draughts(Arc::new(draughts::Net::read(fields)?)),
+        Ok(if game == KONANE.name {
+            Self::KonaneWindows(Arc::new(konane::WindowNet::read(fields)?))
+        } else {
+            Self::Draughts(Arc::new(draughts::Net::read(fields)?))
         })
     }
 
     pub fn to_bytes(&self, game: &AnyGame) -> Vec<u8> {
+        let name = game.description.name;
         match self {
             Self::Material => Vec::new(),
-            Self::Draughts(net) => FORMAT.wrap(&game.game_name(), &net.to_bytes()),
-            Self::Konane(net, _) => KONANE_FORMAT.wrap(KONANE, &net.to_bytes()),
-            Self::KonaneWindows(net) => FORMAT.wrap(KONANE, &net.to_bytes()),
+            Self::Draughts(net) => FORMAT.wrap(name, &net.to_bytes()),
+            Self::Konane(net, _) => KONANE_FORMAT.wrap(name, &net.to_bytes()),
+            Self::KonaneWindows(net) => FORMAT.wrap(name, &net.to_bytes()),
         }
     }
 
@@ -90,19 +80,18 @@ impl WeightsSource {
     }
 
     pub fn weights_for(&self, game: &AnyGame) -> Result<Weights, String> {
-        let is_draughts = game.draughts().is_some();
-        let name = if is_draughts { game.game_name() } else { KONANE.to_owned() };
-        let bytes = match self {
-            Self::File { bytes, .. } => Some(&bytes[..]),
-            Self::BuiltIn => EMBEDDED.iter().find(|(game, _)| *game == name).map(|&(_, bytes)| bytes),
-            Self::Material => None,
+        let game = game.description;
+        let weights = match self {
+            Self::File { bytes, .. } => Weights::parse(bytes)?,
+            Self::BuiltIn => Weights::parse(game.weights)?,
+            Self::Material => Weights::Material,
         };
-        match bytes.map_or(Ok(Weights::Material), Weights::parse)? {
-            Weights::Draughts(_) if !is_draughts => Err("draughts"),
-            Weights::Konane(..) | Weights::KonaneWindows(_) if is_draughts => Err("Kōnane"),
-            weights => Ok(weights),
+        match (&weights, game.family) {
+            (Weights::Draughts(_), Family::Konane(_)) => Err("draughts"),
+            (Weights::Konane(..) | Weights::KonaneWindows(_), Family::Draughts(_)) => Err("Kōnane"),
+            _ => Ok(weights),
         }
-        .map_err(|family| format!("the weights {} are for {family}, not for {name}", self.name()))
+        .map_err(|family| format!("the weights {} are for {family}, not for {}", self.name(), game.name))
     }
 }
 

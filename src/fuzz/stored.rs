@@ -9,7 +9,7 @@ use crate::container::{Format, HEADER_BYTES};
 use crate::endgame::{MOST_PIECES, Probe, Slice, Tables};
 use crate::eval::{Evaluated, Evaluator, Weights};
 use crate::game::draughts::Kings;
-use crate::game::{AnyGame, Game, Notation, with_draughts, with_game};
+use crate::game::{AnyGame, Game, Notation, catalogue, with_game};
 use crate::search::solver;
 use crate::train;
 
@@ -75,11 +75,11 @@ fn probe(bytes: &[u8]) -> Option<()> {
     let counts = *bytes.get(HEADER_BYTES..)?.first_chunk()?;
     let slice = Some(Slice(counts, Kings::Free)).filter(|slice| slice.is_valid())?;
     let _table = Saved::new(&format!("tables/international/{}", slice.file_name()), bytes);
-    let tables = Tables::open("international", MOST_PIECES, Some(&Saved::folder()));
+    let tables = Tables::open(catalogue::DEFAULT, MOST_PIECES, Some(&Saved::folder()));
     let list = |group: usize, first: u8, crown: &str| -> String {
         (0..counts[group]).map(|at| format!("{crown}{},", first + at)).collect()
     };
     let fen = format!("W:W{}{}:B{}{}", list(0, 36, ""), list(2, 44, "K"), list(1, 8, ""), list(3, 1, "K"));
     let position = AnyGame::start("international").ok()?.parse_position(&fen).ok()?;
-    with_draughts!(position, game => game.move_verdicts(&tables).map(drop))?
+    position.move_verdicts(&tables).map(drop)
 }

@@ -4,7 +4,7 @@ use super::{Saved, game_and_rest};
 use crate::arena::Settings;
 use crate::game::picture::Pictured;
 use crate::game::{AnyGame, Game, History, Notation};
-use crate::record::{Reader, Record, Verdict};
+use crate::record::{Fate, Reader, Record};
 
 const MOVES_TRIED: usize = 6;
 
@@ -41,9 +41,9 @@ pub fn moves(input: &[u8]) {
 pub fn pdn(input: &[u8]) {
     let (rules, bytes) = game_and_rest(input);
     let games = |bytes: &[u8]| -> Vec<Record> {
-        let verdicts = Reader::new(bytes, rules).map(|entry| entry.unwrap().verdict);
+        let verdicts = Reader::new(bytes, rules).map(|entry| entry.unwrap().fate);
         verdicts
-            .filter_map(|verdict| if let Verdict::Read(record, _) = verdict { Some(record) } else { None })
+            .filter_map(|fate| if let Fate::Read(record, _) = fate { Some(record) } else { None })
             .collect()
     };
     let line = |record: &Record| record.positions().map(|at| at.position_text()).collect::<Vec<_>>();

@@ -1,26 +1,29 @@
 //! The rules: the [`Game`] trait, the games that implement it, and their notation.
 
 mod any;
+pub(crate) mod catalogue;
+mod description;
 pub(crate) mod draughts;
 mod error;
-mod family;
 pub(crate) mod hash;
 mod history;
 pub(crate) mod konane;
 mod notation;
 mod perft;
 pub(crate) mod picture;
+mod tuning;
 
 pub use any::AnyGame;
-pub(crate) use any::{Variant, with_game};
-pub(crate) use draughts::with_draughts;
+pub(crate) use any::{with_draughts, with_game};
+pub(crate) use catalogue::{GAMES, match_family};
+pub(crate) use description::{Described, Description, Family};
 pub use error::Error;
 pub(crate) use error::excerpt;
-pub(crate) use family::Family;
 pub use history::{Ending, History};
 pub use notation::Notation;
 pub(crate) use notation::{is_dash, write_line};
 pub use perft::Perft;
+pub(crate) use tuning::Tuning;
 
 /// A position under some game's rules. Positions are small, and copied rather than unmade.
 ///

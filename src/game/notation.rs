@@ -1,6 +1,6 @@
 //! Games, positions and moves as text.
 
-use super::{Error, Game, Move, Player, excerpt};
+use super::{AnyGame, Error, Game, Move, Player, excerpt};
 
 /// Reading and writing a [`Game`].
 ///
@@ -53,6 +53,12 @@ pub trait Notation: Game {
     /// Writes each move of a line that starts in this position.
     fn line_text(&self, line: &[Move]) -> Vec<String> {
         write_line(self, line, Self::move_text)
+    }
+
+    /// The position, if its game is one of Damier's own. That is how generic code finds its description.
+    #[doc(hidden)]
+    fn listed(&self) -> Option<&AnyGame> {
+        None
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{AnyGame, Game, Move, hash::mix, with_game};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 
 /// Counts the move sequences of a given length. Draw rules play no part.
 ///
@@ -88,10 +88,10 @@ impl<G: Game> Walk<'_, G> {
         match depth {
             0 => 1,
             1 => position.count_moves(&mut self.stack) as u64,
-            2 => call_tuned!(count_batch, &mut vec![*position], &mut self.stack, ()),
+            2 => call_with_best_isa!(count_batch, &mut vec![*position], &mut self.stack, ()),
             _ => self.perft.cached(position, depth, || {
-                let counted = call_tuned!(Self::descend, &mut *self, position, depth);
-                counted.saturating_add(call_tuned!(count_batch, &mut self.batch, &mut self.stack, ()))
+                let counted = call_with_best_isa!(Self::descend, &mut *self, position, depth);
+                counted.saturating_add(call_with_best_isa!(count_batch, &mut self.batch, &mut self.stack, ()))
             }),
         }
     }
@@ -108,7 +108,7 @@ impl<G: Game> Walk<'_, G> {
                 self.batch.push(position.play(mv));
             }
             if self.batch.len() >= BATCH {
-                leaves = call_tuned!(count_batch, &mut self.batch, &mut self.stack, ());
+                leaves = call_with_best_isa!(count_batch, &mut self.batch, &mut self.stack, ());
             }
         } else {
             let is_cached = depth > DEPTH_WORTH_CACHING && !self.perft.cache.is_empty();
@@ -117,7 +117,7 @@ impl<G: Game> Walk<'_, G> {
                 let below = if is_cached {
                     self.count(&child, depth - 1)
                 } else {
-                    call_tuned!(Self::descend, &mut *self, &child, depth - 1)
+                    call_with_best_isa!(Self::descend, &mut *self, &child, depth - 1)
                 };
                 leaves = leaves.saturating_add(below);
             }

@@ -1,6 +1,7 @@
 //! A position as something to draw and point at, the same for every game.
 
-use super::{AnyGame, Error, Move, Notation, Player, with_game};
+use super::any::by_family;
+use super::{AnyGame, Error, Move, Notation, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
@@ -57,14 +58,14 @@ pub trait Pictured: Notation {
 
 impl Pictured for AnyGame {
     fn picture(&self) -> Picture {
-        with_game!(self, position => position.picture())
+        by_family!(self, position => position.picture())
     }
 
     fn gesture(&self, mv: Move) -> Gesture {
-        with_game!(self, position => position.gesture(mv))
+        by_family!(self, position => position.gesture(mv))
     }
 
     fn arranged(&self, pieces: &[Option<Piece>], turn: Player) -> Result<Self, Error> {
-        with_game!(self, position => position.arranged(pieces, turn).map(Self::from))
+        by_family!(self, position => position.arranged(pieces, turn).map(Into::into))
     }
 }

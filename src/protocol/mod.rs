@@ -10,7 +10,7 @@ mod ugi;
 use std::io::{self, Read, Write};
 
 use crate::engine::{Options, Playable};
-use crate::game::{AnyGame, Family, Notation};
+use crate::game::{AnyGame, Described, catalogue};
 use hub::Hub;
 use input::Input;
 use output::Output;
@@ -59,11 +59,11 @@ pub fn serve(
             if draughts != game {
                 output.line(&Hub::error("Hub carries draughts only: use UGI for this game"))?;
             }
-            let game = draughts.map_or_else(|| AnyGame::start("international"), Ok)?;
+            let game = draughts.map_or_else(|| AnyGame::of(catalogue::DEFAULT), Ok)?;
             Session::new(game, options, input, output).run(Hub::default())?;
         }
         Protocol::Ugi => {
-            let game = game.map_or_else(|| AnyGame::start("konane"), Ok)?;
+            let game = game.map_or_else(|| AnyGame::of(&catalogue::KONANE), Ok)?;
             Session::new(game, options, input, output).run(Ugi)?;
         }
     }

@@ -2,20 +2,8 @@
 
 use super::Tags;
 use super::parser::RawGame;
-use crate::game::{Notation, excerpt};
+use crate::game::{Described, GAMES, Notation, catalogue, excerpt};
 
-/// The `GameType` numbers of our games, in the PDN standard and at lidraughts. A game's first is written.
-const OUR_TYPES: [(&str, &str); 6] = [
-    ("20", "international"),
-    ("99", "international"),
-    ("40", "frisian"),
-    (FRYSK, "frisian"),
-    ("96", "breakthrough"),
-    ("98", "antidraughts"),
-];
-/// Frysk! is Frisian with five men a side.
-const FRYSK: &str = "97";
-const FRYSK_START: &str = "W:W46-50:B1-5";
 /// The other `GameType` numbers of the PDN standard and of lidraughts.
 const OTHER_TYPES: [(&str, &str); 13] = [
     ("0", "chess"),
@@ -32,7 +20,6 @@ const OTHER_TYPES: [(&str, &str); 13] = [
     ("31", "Thai draughts (8x8)"),
     ("41", "Spantsiretti (10x8)"),
 ];
-const NAMES_OF_INTERNATIONAL: [&str; 4] = ["standard", "normal", "from position", "fromposition"];
 pub const SMALL_BOARD_GUESS: &str =
     "there is no GameType tag, and this looks like an 8x8 game, which Damier does not play";
 
@@ -45,40 +32,39 @@ pub fn declared<G: Notation>(tags: &Tags) -> Result<Option<G>, String> {
         return Ok(Some(game));
     }
     let number = given("GameType").map(|value| value.split(',').next().unwrap_or_default().trim());
-    let ours = OUR_TYPES.iter().find(|(known, _)| Some(*known) == number).map(|&(_, name)| name);
-    if number == Some(FRYSK)
-        || variant.is_some_and(|name| name.trim_end_matches('!').eq_ignore_ascii_case("frysk"))
-    {
-        return Ok(G::start("frisian").and_then(|rules| rules.parse_position(FRYSK_START)).ok());
-    }
-    if let Some(number) = number.filter(|_| ours.is_none()) {
+    let by_number =
+        GAMES.iter().find(|game| number.is_some_and(|number| game.pdn.game_types.contains(&number)));
+    if let Some(number) = number.filter(|_| by_number.is_none()) {
         let name = OTHER_TYPES
             .iter()
             .find(|(known, _)| *known == number)
             .map_or("an unknown game", |(_, name)| name);
         return unplayed(&format!("{name} (GameType {})", excerpt(number)));
     }
-    if let Some(name) = variant.filter(|name| !NAMES_OF_INTERNATIONAL.contains(&name.to_lowercase().as_str()))
-    {
+    let lower = variant.map(str::to_lowercase).unwrap_or_default();
+    let by_name = GAMES.iter().find(|game| game.pdn.variants.contains(&lower.as_str()));
+    if let Some(name) = variant.filter(|_| by_name.is_none()) {
         return unplayed(&format!("the variant '{}'", excerpt(name)));
     }
-    Ok(ours.or(variant.and(Some("international"))).and_then(|name| G::start(name).ok()))
+    // The default game's other names, such as "From Position", are also given to games of other types.
+    let found = by_name.filter(|&&game| game != catalogue::DEFAULT).or(by_number).or(by_name);
+    Ok(found.and_then(|game| G::start(game.name).ok()))
 }
 
 /// The tag that says which game this is. PDN has no number for some of ours.
 pub fn declaration(game: &impl Notation) -> (&'static str, String) {
-    let name = game.game_name();
-    match OUR_TYPES.iter().find(|(_, known)| *known == name) {
-        Some(&(number, _)) => ("GameType", number.to_owned()),
-        None => ("Variant", name),
+    match game.description().and_then(|game| game.pdn.game_types.first()) {
+        Some(&number) => ("GameType", number.to_owned()),
+        None => ("Variant", game.game_name()),
     }
 }
 
-/// Frisian players count a win as one point, and all others as two.
+/// The result in the points that the game's players count.
 pub fn customary_result<'a>(game: &impl Notation, result: &'a str) -> &'a str {
     let in_ones =
         [("2-0", "1-0"), ("1-1", "1/2-1/2"), ("0-2", "0-1")].into_iter().find(|(twos, _)| *twos == result);
-    in_ones.filter(|_| game.game_name() == "frisian").map_or(result, |(_, ones)| ones)
+    let counts_ones = game.description().is_some_and(|game| game.pdn.win_is_one_point);
+    in_ones.filter(|_| counts_ones).map_or(result, |(_, ones)| ones)
 }
 
 /// Kōnane shows by the slashes in its position, or by an opening removal.

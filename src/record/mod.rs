@@ -10,7 +10,7 @@ mod replay;
 mod writer;
 
 pub use decode::read_text;
-pub use reader::{Reader, Verdict};
+pub use reader::{Fate, Reader};
 
 use crate::game::{AnyGame, History, Move, Notation, Player};
 

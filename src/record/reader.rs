@@ -7,7 +7,7 @@ use super::game_type::{self, SMALL_BOARD_GUESS};
 use super::parser::{Parser, RawGame, RawKind};
 use super::replay::{replay, set_up};
 use super::{Problem, Record};
-use crate::game::{Family, Notation, is_dash};
+use crate::game::{Described, Notation, catalogue, is_dash};
 
 /// An 8×8 position is also a legal 10×10 one, so only its neighbours in the file can give it away.
 const GAMES_READ_AHEAD: usize = 16;
@@ -16,10 +16,10 @@ const SQUARES_THAT_SHOW_A_SMALL_BOARD: u32 = 12;
 pub struct Entry<G> {
     /// The game's place in its file, from 1.
     pub number: u64,
-    pub verdict: Verdict<G>,
+    pub fate: Fate<G>,
 }
 
-pub enum Verdict<G> {
+pub enum Fate<G> {
     /// The game, and what had to be assumed or set aside to read it.
     Read(Record<G>, Vec<Problem>),
     /// A game of a type that Damier does not play.
@@ -61,19 +61,21 @@ impl<R: Read, G: Notation> Reader<R, G> {
             self.ahead.push_back(raw);
         }
         self.number += 1;
-        let Some(verdict) = self.ahead.pop_front().map(|raw| self.judge(raw)) else { return Ok(None) };
+        let Some(fate) = self.ahead.pop_front().map(|raw| self.judge(raw)) else { return Ok(None) };
         self.last_looked_small =
-            matches!(&verdict, Verdict::Skipped(problem) if problem.cause == SMALL_BOARD_GUESS);
-        Ok(Some(Entry { number: self.number, verdict }))
+            matches!(&fate, Fate::Skipped(problem) if problem.cause == SMALL_BOARD_GUESS);
+        Ok(Some(Entry { number: self.number, fate }))
     }
 
-    fn judge(&self, raw: RawGame) -> Verdict<G> {
-        let skipped = |cause| Verdict::Skipped(Problem { line: raw.line, cause });
+    fn judge(&self, raw: RawGame) -> Fate<G> {
+        let skipped = |cause| Fate::Skipped(Problem { line: raw.line, cause });
         let rules = match game_type::declared(&raw.tags) {
             Err(cause) => return skipped(cause),
             Ok(Some(rules)) => return read(raw, &rules),
             Ok(None) if self.default_game.draughts().is_none() => return read(raw, &self.default_game),
-            Ok(None) if game_type::looks_like_konane(&raw) => G::start("konane").unwrap_or(self.default_game),
+            Ok(None) if game_type::looks_like_konane(&raw) => {
+                G::start(catalogue::KONANE.name).unwrap_or(self.default_game)
+            }
             Ok(None) if game_type::opens_like_small_board(&raw) || self.is_in_small_board_file(&raw) => {
                 return skipped(SMALL_BOARD_GUESS.to_owned());
             }
@@ -82,13 +84,13 @@ impl<R: Read, G: Notation> Reader<R, G> {
         let may_be_small =
             raw.tags.get("FEN").is_some() && game_type::fit_small_board(game_type::squares_named(&raw));
         match read(raw, &rules) {
-            Verdict::Failed(Problem { line, cause }) if may_be_small && rules.draughts().is_some() => {
-                Verdict::Failed(Problem {
+            Fate::Failed(Problem { line, cause }) if may_be_small && rules.draughts().is_some() => {
+                Fate::Failed(Problem {
                     line,
                     cause: format!("{cause} (no square is above 32: is this an 8x8 game?)"),
                 })
             }
-            verdict => verdict,
+            fate => fate,
         }
     }
 
@@ -113,9 +115,9 @@ impl<R: Read, G: Notation> Iterator for Reader<R, G> {
     }
 }
 
-fn read<G: Notation>(raw: RawGame, rules: &G) -> Verdict<G> {
+fn read<G: Notation>(raw: RawGame, rules: &G) -> Fate<G> {
     let mut warnings = Vec::new();
-    record(raw, rules, &mut warnings).map_or_else(Verdict::Failed, |record| Verdict::Read(record, warnings))
+    record(raw, rules, &mut warnings).map_or_else(Fate::Failed, |record| Fate::Read(record, warnings))
 }
 
 fn record<G: Notation>(

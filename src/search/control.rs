@@ -8,7 +8,7 @@ use crossbeam_utils::CachePadded;
 
 use super::clock::Budget;
 use super::{Depth, Line, Purpose, Report, Request};
-use crate::game::Outcome;
+use crate::game::{Outcome, Tuning};
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const NODES_PER_POLL: u64 = 1024;
@@ -68,6 +68,7 @@ pub struct Stopped;
 /// What the threads of one search share: its limits and its progress against them.
 pub struct Monitor<'a> {
     pub request: &'a Request<'a>,
+    pub tuning: Tuning,
     budget: Budget,
     pub last_depth: Depth,
     nodes: CachePadded<AtomicU64>,
@@ -75,14 +76,21 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(request: &'a Request<'a>, is_move_known: bool) -> Self {
+    pub fn new(request: &'a Request<'a>, tuning: Tuning, is_move_known: bool) -> Self {
         let limits = &request.limits;
         let budget = Budget::new(limits, request.move_overhead);
         let saves_time = budget.most.is_some() && matches!(limits.purpose, Purpose::Play | Purpose::Ponder);
         let useful_depth =
             if saves_time && is_move_known { Depth::new(KNOWN_MOVE_DEPTH) } else { Depth::MAX };
         let last_depth = limits.depth.map_or(useful_depth, |depth| depth.min(useful_depth));
-        Self { request, budget, last_depth, nodes: CachePadded::default(), finished: AtomicBool::new(false) }
+        Self {
+            request,
+            tuning,
+            budget,
+            last_depth,
+            nodes: CachePadded::default(),
+            finished: AtomicBool::new(false),
+        }
     }
 
     /// Runs `lead` on this thread and `help` on each of the others, which stop when `lead` ends.

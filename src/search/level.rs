@@ -4,8 +4,8 @@
 use std::str::FromStr;
 
 use super::quiescence::score_without_moves;
-use super::{Depth, Limits, Line, Request, Searchable};
-use crate::eval::{Evaluator, Weights};
+use super::{Depth, Limits, Line, Playable, Request};
+use crate::eval::Weights;
 use crate::game::hash::mix;
 use crate::game::{Move, Tension};
 
@@ -64,7 +64,7 @@ impl Level {
     }
 
     /// Puts first the line that looks best to this level.
-    pub(super) fn choose<G: Searchable>(self, position: &G, lines: &mut [Line], request: &Request) {
+    pub(super) fn choose<G: Playable>(self, position: &G, lines: &mut [Line], request: &Request) {
         let Some((_, _, blur @ 1..)) = self.sight() else { return };
         if self.0 == 1 {
             lines.iter_mut().for_each(|line| *line = glance(position, line.moves[0], request.weights));
@@ -77,12 +77,12 @@ impl Level {
 }
 
 /// A beginner looks at a move and what it leaves to be taken, and does not follow an exchange to its end.
-fn glance<G: Searchable>(position: &G, mv: Move, weights: &Weights) -> Line {
-    let (next, mut evaluator) = (position.play(mv), position.evaluator(weights));
+fn glance<G: Playable>(position: &G, mv: Move, weights: &Weights) -> Line {
+    let next = position.play(mv);
     let score = if next.has_moves() && next.tension() == Tension::Calm {
-        Some(-evaluator.evaluate(&next))
+        Some(-next.evaluate_once(weights))
     } else {
-        next.legal_moves().into_iter().map(|reply| evaluator.evaluate(&next.play(reply))).min()
+        next.legal_moves().into_iter().map(|reply| next.play(reply).evaluate_once(weights)).min()
     };
     Line { score: score.unwrap_or_else(|| -score_without_moves(&next, 1)), moves: vec![mv] }
 }

@@ -12,7 +12,6 @@ mod quiescence;
 mod report;
 mod root;
 pub mod solver;
-mod tuning;
 
 use std::io;
 use std::time::Duration;
@@ -25,18 +24,17 @@ pub use report::{Line, Report};
 
 use crate::endgame::{Probe, Tables};
 use crate::eval::{Evaluated, Score, Weights};
-use crate::game::{AnyGame, Family, History, Notation, Outcome, with_game};
+use crate::game::{Described, History, Move, Notation, Outcome};
 use alphabeta::Table;
 use control::Monitor;
 use mcts::Tree;
 use root::Root;
 use solver::{Proofs, try_to_win};
-use tuning::Tuned;
 
 /// All that the searches need of a game.
-pub trait Searchable: Evaluated + Probe + Tuned {}
+pub trait Searchable: Evaluated + Probe {}
 
-impl<G: Evaluated + Probe + Tuned> Searchable for G {}
+impl<G: Evaluated + Probe> Searchable for G {}
 
 /// Which search looks for the move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,13 +53,8 @@ pub enum Algorithm {
 impl Algorithm {
     /// The search that this choice comes to.
     pub(crate) fn settled(self, position: &impl Notation, limits: &Limits) -> Self {
-        fn strongest<G: Tuned>(_: G) -> Algorithm {
-            G::TUNING.strongest
-        }
-        match (self, position.listed()) {
-            (Self::Auto, Some(any)) if limits.depth.is_none() => {
-                with_game!(any, position => strongest(position))
-            }
+        match (self, position.tuning().prefers_mcts) {
+            (Self::Auto, true) if limits.depth.is_none() => Self::Mcts,
             (Self::Auto, _) => Self::AlphaBeta,
             (chosen, _) => chosen,
         }
@@ -101,42 +94,39 @@ impl<'a> Request<'a> {
 }
 
 /// A search algorithm with the memory that it keeps from move to move.
-pub struct Searcher {
+pub struct Searcher<G> {
     memory: Memory,
+    /// Where the last search began, which is what an MCTS tree grew from.
+    last_root: Option<Root<G>>,
     /// Made when a game first needs them.
     proofs: Option<Proofs>,
 }
 
-enum Memory {
+pub enum Memory {
     AlphaBeta(Table),
     Mcts(Tree),
 }
 
-impl Searcher {
+impl<G: Playable> Searcher<G> {
     pub fn alpha_beta(bytes: usize) -> io::Result<Self> {
-        Ok(Self { memory: Memory::AlphaBeta(Table::new(bytes)?), proofs: None })
+        Ok(Self { memory: Memory::AlphaBeta(Table::new(bytes)?), last_root: None, proofs: None })
     }
 
     pub fn mcts(bytes: usize) -> io::Result<Self> {
-        Ok(Self { memory: Memory::Mcts(Tree::new(bytes)?), proofs: None })
+        Ok(Self { memory: Memory::Mcts(Tree::new(bytes)?), last_root: None, proofs: None })
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.proofs = None;
-        match &mut self.memory {
-            Memory::AlphaBeta(table) => table.clear(),
-            Memory::Mcts(tree) => tree.clear(),
+        self.last_root = None;
+        if let Memory::AlphaBeta(table) = &mut self.memory {
+            table.clear();
         }
     }
 
     /// Searches the current position of `game`, calling `progress` at each new depth.
-    pub fn run<G: Playable>(
-        &mut self,
-        game: &History<G>,
-        request: &Request,
-        progress: &mut dyn FnMut(Report),
-    ) -> Report {
+    pub fn run(&mut self, game: &History<G>, request: &Request, progress: &mut dyn FnMut(Report)) -> Report {
         let position = game.position();
         if !position.has_moves() {
             return Report::game_over(position.outcome_without_moves());
@@ -148,7 +138,7 @@ impl Searcher {
         } else {
             (*position, game.repeatable_hashes().collect())
         };
-        let mut report = G::search(Root { position, earlier }, self, request, progress);
+        let mut report = self.search(Root { position, earlier }, request, progress);
         if is_drawn && matches!(request.limits.purpose, Purpose::Analyse | Purpose::Solve) {
             report.proven = Some(Outcome::Draw);
             report.lines.iter_mut().for_each(|line| line.score = Score::DRAW);
@@ -156,20 +146,14 @@ impl Searcher {
         report
     }
 
-    /// `listed` is the same position, if its game is one of Damier's own.
-    fn search<G: Searchable>(
-        &mut self,
-        root: Root<G>,
-        listed: Option<&AnyGame>,
-        request: &Request,
-        progress: &mut dyn FnMut(Report),
-    ) -> Report {
-        let by_table = root.position.moves_by_table(request.tables);
-        let known = root.position.table_outcome(request.tables, &mut Vec::new());
-        let is_known = by_table.is_some();
-        let moves = by_table.unwrap_or_else(|| root.position.legal_moves());
-        let monitor = Monitor::new(request, is_known || moves.len() == 1);
+    fn search(&mut self, root: Root<G>, request: &Request, progress: &mut dyn FnMut(Report)) -> Report {
         let position = root.position;
+        let listed = position.listed();
+        let by_table = listed.and_then(|game| game.moves_by_table(request.tables));
+        let known = listed.and_then(|game| game.table_outcome(request.tables, &mut Vec::new()));
+        let is_known = by_table.is_some();
+        let moves = by_table.unwrap_or_else(|| position.legal_moves());
+        let monitor = Monitor::new(request, *position.tuning(), is_known || moves.len() == 1);
         let choose = |mut report: Report| {
             request.level.choose(&position, &mut report.lines, request);
             report.lines.truncate(request.lines);
@@ -177,16 +161,32 @@ impl Searcher {
             report
         };
         let progress = &mut |report| progress(choose(report));
-        let win = listed.and_then(|any| try_to_win(any, &mut self.proofs, &monitor));
-        let report = match (win, &mut self.memory) {
-            (Some(win), _) => {
-                progress(win.clone());
-                win
+        let report = if let Some(win) = listed.and_then(|game| try_to_win(game, &mut self.proofs, &monitor)) {
+            progress(win.clone());
+            win
+        } else {
+            if let Memory::Mcts(tree) = &mut self.memory {
+                tree.set_root(self.last_root.replace(root.clone()).as_ref(), &root);
             }
-            (None, Memory::AlphaBeta(table)) => alphabeta::search(table, &root, &moves, &monitor, progress),
-            (None, Memory::Mcts(tree)) => mcts::search(tree, root, &moves, &monitor, progress),
+            G::search(root, &mut self.memory, &moves, &monitor, progress)
         };
         request.control.wait_for_release(request.limits.purpose);
         choose(report)
+    }
+}
+
+impl Memory {
+    /// From here down, the code is compiled for one game's own type.
+    fn search<G: Searchable>(
+        &mut self,
+        root: Root<G>,
+        moves: &[Move],
+        monitor: &Monitor,
+        progress: &mut dyn FnMut(Report),
+    ) -> Report {
+        match self {
+            Self::AlphaBeta(table) => alphabeta::search(table, &root, moves, monitor, progress),
+            Self::Mcts(tree) => mcts::search(tree, root, moves, monitor, progress),
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! The games that an engine can be given: Damier's own, and those that a program adds.
 
+use super::control::Monitor;
 use super::root::Root;
-use super::{Report, Request, Searcher};
+use super::{Memory, Report};
 use crate::endgame::Probe;
 use crate::eval::{Evaluated, Evaluator, Score, Weights};
-use crate::game::{AnyGame, Notation, with_game};
+use crate::game::{AnyGame, Move, Notation, with_game};
 
 /// An evaluation written by hand. With it, a game of your own is [`Playable`].
 ///
@@ -25,32 +26,47 @@ pub trait Dispatch: Sized {
     #[doc(hidden)]
     fn search(
         root: Root<Self>,
-        searcher: &mut Searcher,
-        request: &Request,
+        memory: &mut Memory,
+        moves: &[Move],
+        monitor: &Monitor,
         progress: &mut dyn FnMut(Report),
     ) -> Report;
+
+    /// The evaluation of one position, at the cost of a new evaluator.
+    #[doc(hidden)]
+    fn evaluate_once(&self, weights: &Weights) -> Score;
 }
 
 impl Dispatch for AnyGame {
     fn search(
         root: Root<Self>,
-        searcher: &mut Searcher,
-        request: &Request,
+        memory: &mut Memory,
+        moves: &[Move],
+        monitor: &Monitor,
         progress: &mut dyn FnMut(Report),
     ) -> Report {
         let Root { position: any, earlier } = root;
-        with_game!(any, position => searcher.search(Root { position, earlier }, Some(&any), request, progress))
+        with_game!(any, position => memory.search(Root { position, earlier }, moves, monitor, progress))
+    }
+
+    fn evaluate_once(&self, weights: &Weights) -> Score {
+        with_game!(self, position => position.evaluator(weights).evaluate(&position))
     }
 }
 
 impl<G: Heuristic> Dispatch for G {
     fn search(
         root: Root<Self>,
-        searcher: &mut Searcher,
-        request: &Request,
+        memory: &mut Memory,
+        moves: &[Move],
+        monitor: &Monitor,
         progress: &mut dyn FnMut(Report),
     ) -> Report {
-        searcher.search(root, None, request, progress)
+        memory.search(root, moves, monitor, progress)
+    }
+
+    fn evaluate_once(&self, _: &Weights) -> Score {
+        self.estimate()
     }
 }
 

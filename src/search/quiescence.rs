@@ -1,7 +1,7 @@
 //! The search at the leaves, shared by both algorithms: captures are played out before judging.
 
 use super::control::{Monitor, NodeCounter, Stopped};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::endgame::Tables;
 use crate::eval::{Evaluator, Score};
 use crate::game::{Game, Move, Tension};
@@ -111,18 +111,18 @@ impl<'a, G: Searchable> Quiescence<'a, G> {
             return Ok(score);
         }
         match position.tension() {
-            Tension::MustCapture => call_tuned!(Self::best_move::<true>, self, position, leaf),
+            Tension::MustCapture => call_with_best_isa!(Self::best_move::<true>, self, position, leaf),
             Tension::MayCapture => {
                 let stand_pat = self.estimate(position);
                 if stand_pat >= leaf.window.beta {
                     return Ok(stand_pat);
                 }
                 let leaf = Leaf { window: leaf.window.raised_to(stand_pat), ..leaf };
-                Ok(call_tuned!(Self::best_move::<true>, self, position, leaf)?.max(stand_pat))
+                Ok(call_with_best_isa!(Self::best_move::<true>, self, position, leaf)?.max(stand_pat))
             }
             Tension::Calm if !position.has_moves() => Ok(score_without_moves(position, leaf.ply as usize)),
             Tension::Calm if MEET_THREATS && position.is_threatened() => {
-                call_tuned!(Self::best_move::<false>, self, position, leaf)
+                call_with_best_isa!(Self::best_move::<false>, self, position, leaf)
             }
             Tension::Calm => Ok(self.estimate(position)),
         }

@@ -1,7 +1,7 @@
 //! Finding the mistakes of a game.
 
 use crate::engine::{Engine, Error, Limits, Line, Report, Score};
-use crate::game::{AnyGame, Family, Game, History, Move};
+use crate::game::{AnyGame, Described, Game, History, Move};
 
 /// A better line is shown for this many plies, and then to the end of an exchange.
 const PLIES_SHOWN: usize = 6;

@@ -2,7 +2,7 @@
 
 use super::lettering::label;
 use crate::game::picture::{Picture, Pictured, Piece, Place};
-use crate::game::{AnyGame, Family, Game, Move, Notation};
+use crate::game::{AnyGame, Described, Game, Move, Notation};
 
 const CELL: f64 = 40.0;
 const MARGIN: f64 = 24.0;

@@ -70,7 +70,7 @@ impl Bookmaker {
         Ok(())
     }
 
-    fn score(&self, position: AnyGame, searcher: &mut Searcher) -> Score {
+    fn score(&self, position: AnyGame, searcher: &mut Searcher<AnyGame>) -> Score {
         if let Some(known) = self.searched.get(&position.hash()) {
             return *known;
         }

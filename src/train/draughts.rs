@@ -13,7 +13,7 @@ use crate::eval::draughts::{
 };
 use crate::game::draughts::Position;
 use crate::game::draughts::board::bits;
-use crate::game::{AnyGame, Family, Move};
+use crate::game::{AnyGame, Described, Move};
 
 const SUM: f32 = scale::SUM as f32;
 const UNIT: f32 = scale::PRODUCT * scale::HIDDEN_WEIGHT;

@@ -7,7 +7,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::adam::{Adam, is_checkpoint_of};
+use super::adam::Adam;
 use super::draughts::DraughtsModel;
 use super::konane::KonaneModel;
 use super::model::{Lesson, Model, flat_mut};
@@ -54,14 +54,12 @@ impl Fit {
         checkpoint.push(".checkpoint");
         let (checkpoint, from) =
             (Path::new(&checkpoint), self.from.weights_for(&data.start).map_err(anyhow::Error::msg)?);
-        let weights = if data.start.draughts().is_some() {
-            self.fit(&DraughtsModel, &data, &from, checkpoint, progress)?
-        } else if matches!(from, Weights::KonaneWindows(_))
-            || is_checkpoint_of(WindowModel::CHECKPOINT_VERSION, checkpoint)
-        {
-            self.fit(&WindowModel::new(), &data, &from, checkpoint, progress)?
-        } else {
-            self.fit(&KonaneModel::new(), &data, &from, checkpoint, progress)?
+        let weights = match data.start.description.family {
+            Family::Draughts(_) => self.fit(&DraughtsModel, &data, &from, checkpoint, progress)?,
+            Family::Konane(_) if WindowModel::is_in_use(&from, checkpoint) => {
+                self.fit(&WindowModel::new(), &data, &from, checkpoint, progress)?
+            }
+            Family::Konane(_) => self.fit(&KonaneModel::new(), &data, &from, checkpoint, progress)?,
         };
         write_atomically(out, |file| Ok(file.write_all(&weights.to_bytes(&data.start))?))?;
         Ok(std::fs::remove_file(checkpoint)?)

@@ -11,7 +11,7 @@ use crate::eval::Weights;
 use crate::eval::konane::arms::{ARMS, ENTRIES, SPACING, Sights, mirror_images};
 use crate::eval::konane::net::{HIDDEN, Head, INPUT_SCALES, LANES, Net, ROW_SCALE, inputs};
 use crate::game::konane::{Cells, Konane};
-use crate::game::{AnyGame, Move, Variant};
+use crate::game::{AnyGame, Move, match_family};
 
 const LARGEST_LANE: f32 = i8::MAX as f32 / ROW_SCALE;
 
@@ -126,11 +126,10 @@ impl Model for KonaneModel {
 
     #[inline(always)]
     fn judge(&self, parameters: &Parameters, sample: &AnyGame, lesson: Option<Lesson<Parameters>>) -> f32 {
-        match &sample.0 {
-            Variant::Konane(position) => self.judge_position(parameters, position, lesson),
-            Variant::LargeKonane(position) => self.judge_position(parameters, position, lesson),
-            _ => 0.0,
-        }
+        match_family!(sample,
+            Draughts(_) => 0.0,
+            Konane(position) => self.judge_position(parameters, &position, lesson),
+        )
     }
 
     #[inline(always)]

@@ -19,4 +19,4 @@ pub use {adam::Adam, archive::places};
 pub use archive::{is_archive, merge};
 pub use bookmaker::Bookmaker;
 pub use fit::{Epoch, Fit};
-pub use selfplay::{SelfPlay, Tally};
+pub use selfplay::{GamesPlayed, SelfPlay};

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::archive::{Place, places};
 use super::model::Model;
-use crate::game::{AnyGame, Family, Notation};
+use crate::game::{AnyGame, Notation};
 
 /// The frames that are read and shuffled together: about half a million positions.
 pub const FRAMES_PER_LOAD: usize = 160;
@@ -56,7 +56,7 @@ impl<'a> Data<'a> {
         let of_frame = |place: &Place| {
             let (frame, mut samples, mut game) = (place.load()?, Vec::new(), Vec::new());
             ensure!(
-                frame.start == self.start || frame.start.draughts().or(self.start.draughts()).is_none(),
+                frame.start.description == self.start.description,
                 "{} has games of {}, which cannot be learned with those of {}",
                 place.path.display(),
                 frame.start.game_name(),

@@ -15,7 +15,7 @@ use super::sparring::Sparring;
 use crate::endgame::Tables;
 use crate::eval::Weights;
 use crate::game::hash::mix;
-use crate::game::{AnyGame, Family, Notation};
+use crate::game::{AnyGame, Described, Notation};
 use crate::shard::Shard;
 
 pub struct SelfPlay {
@@ -30,7 +30,7 @@ pub struct SelfPlay {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct GamesPlayed {
     /// The games that the file held already.
     pub earlier_games: u64,
     pub games: u64,
@@ -43,31 +43,35 @@ struct Writer {
     file: File,
     waiting: BTreeMap<usize, (Frame, u64)>,
     next: usize,
-    tally: Tally,
+    so_far: GamesPlayed,
 }
 
 impl SelfPlay {
     /// Plays on the current rayon pool the games that `path` lacks, for as long as `progress` says to.
-    pub fn run(&self, path: &Path, progress: impl Fn(Tally) -> bool + Sync) -> anyhow::Result<Tally> {
+    pub fn run(
+        &self,
+        path: &Path,
+        progress: impl Fn(GamesPlayed) -> bool + Sync,
+    ) -> anyhow::Result<GamesPlayed> {
         let cannot_write = || format!("cannot write {}", path.display());
         let job = self.fingerprint();
         let (file, played) = resume(path, job)?;
-        let tally = Tally { earlier_games: played.len() as u64, ..Tally::default() };
-        let writer = Mutex::new(Writer { file, waiting: BTreeMap::new(), next: 0, tally });
+        let so_far = GamesPlayed { earlier_games: played.len() as u64, ..GamesPlayed::default() };
+        let writer = Mutex::new(Writer { file, waiting: BTreeMap::new(), next: 0, so_far });
         let lock = || writer.lock().unwrap_or_else(PoisonError::into_inner);
         let units = (0..self.games.div_ceil(GAMES_PER_UNIT)).filter(|&unit| self.shard.owns(unit));
         let unplayed = units.map(|unit| {
             let numbers = unit * GAMES_PER_UNIT..self.games.min((unit + 1).saturating_mul(GAMES_PER_UNIT));
             numbers.filter(|number| !played.contains(number)).collect::<Vec<_>>()
         });
-        let work = unplayed.filter(|numbers| !numbers.is_empty()).take_while(|_| progress(lock().tally));
+        let work = unplayed.filter(|numbers| !numbers.is_empty()).take_while(|_| progress(lock().so_far));
         work.enumerate().par_bridge().try_for_each(|(turn, numbers)| {
             let played = self.play(job, &numbers)?;
             lock().add(turn, played).with_context(cannot_write)
         })?;
         let writer = lock();
         writer.file.sync_data().with_context(cannot_write)?;
-        Ok(writer.tally)
+        Ok(writer.so_far)
     }
 
     /// The games, and the number of their positions that training will use.
@@ -103,8 +107,8 @@ impl Writer {
         while let Some((frame, positions)) = self.waiting.remove(&self.next) {
             self.file.write_all(&frame.to_bytes())?;
             self.next += 1;
-            self.tally.games += frame.records.len() as u64;
-            self.tally.positions += positions;
+            self.so_far.games += frame.records.len() as u64;
+            self.so_far.positions += positions;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::record::{Logit, Ply, Record};
 use crate::endgame::{Probe, Tables};
 use crate::eval::Weights;
-use crate::game::{AnyGame, Game, History, Move, Outcome, with_game};
+use crate::game::{AnyGame, Game, History, Move, Outcome};
 use crate::search::{Control, Limits, Request, Searcher};
 
 const HASH_BYTES_PER_NODE: u64 = 32;
@@ -29,7 +29,7 @@ const PLIES_IN_TABLES: usize = 5;
 const LONGEST_GAME: usize = 600;
 
 pub struct Sparring<'a> {
-    searcher: Searcher,
+    searcher: Searcher<AnyGame>,
     weights: &'a Weights,
     /// For labels only: a search that leaned on them would teach the net to need them.
     tables: &'a Tables,
@@ -51,8 +51,7 @@ impl<'a> Sparring<'a> {
             (History::new(*start), Vec::new(), 0, false);
         let last = loop {
             let (position, moves) = (*game.position(), game.position().legal_moves());
-            let exact =
-                with_game!(position, position => position.table_outcome(self.tables, &mut Vec::new()));
+            let exact = position.table_outcome(self.tables, &mut Vec::new());
             if let Some(outcome) = ending(&game, exact, in_tables) {
                 break Logit::of_outcome(outcome);
             }

@@ -14,8 +14,9 @@ use crate::eval::konane::window_net::{
     COUNTS, ENTRY_SCALE, HIDDEN, Head, INPUTS, LANES, SIGNED_LANES, WindowNet, counts,
 };
 use crate::eval::konane::windows::{self, ENTRIES, PATTERNS, Patterns};
+use crate::game::catalogue::Typed;
 use crate::game::konane::{Cells, Konane};
-use crate::game::{AnyGame, Game, Move, Variant};
+use crate::game::{AnyGame, Game, Move};
 
 /// The entries that are left once reflections are joined: 8,548 inside, and 32,896 and 33,280 at an edge
 /// and in a corner.
@@ -74,6 +75,12 @@ fn reflected(pattern: usize, symmetry: usize) -> (usize, i32) {
 }
 
 impl WindowModel {
+    /// Whether a run starts from weights of format 1, or has a checkpoint that did.
+    pub fn is_in_use(from: &Weights, checkpoint: &std::path::Path) -> bool {
+        matches!(from, Weights::KonaneWindows(_))
+            || crate::train::adam::is_checkpoint_of(Self::CHECKPOINT_VERSION, checkpoint)
+    }
+
     pub fn new() -> Self {
         // Those that leave each table's edges where they are.
         const SYMMETRIES: [&[usize]; 3] = [&[0, 1, 2, 3, 4, 5, 6, 7], &[0, 1], &[0, 4]];
@@ -117,10 +124,10 @@ impl Model for WindowModel {
 
     fn add_game(&self, game: &[(AnyGame, Move, f32)], samples: &mut Vec<(Sample, f32)>) {
         let small = game.iter().filter_map(|&(any, _, target)| {
-            if let Variant::Konane(position) = any.0 { Some((position, target)) } else { None }
+            if let Typed::Konane(position) = any.typed { Some((position, target)) } else { None }
         });
         let large = game.iter().filter_map(|&(any, _, target)| {
-            if let Variant::LargeKonane(position) = any.0 { Some((position, target)) } else { None }
+            if let Typed::LargeKonane(position) = any.typed { Some((position, target)) } else { None }
         });
         self.add_samples(small, samples);
         self.add_samples(large, samples);

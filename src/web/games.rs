@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::position::Whereabouts;
 use super::{Refusal, Server};
 use crate::game::{AnyGame, Game, Notation};
-use crate::record::{Item, Reader, Record, Verdict};
+use crate::record::{Fate, Item, Reader, Record};
 
 const MOST_GAMES_LISTED: usize = 5000;
 
@@ -43,16 +43,16 @@ pub fn import(_: &Server, request: Import) -> Result<Value, Refusal> {
             .collect::<serde_json::Map<_, _>>()
     };
     let Some(number) = request.number else {
-        let listed = entries.by_ref().take(MOST_GAMES_LISTED).map(|entry| match entry.verdict {
-            Verdict::Read(record, _) => json!({ "number": entry.number, "tags": tags(&record) }),
-            Verdict::Skipped(problem) | Verdict::Failed(problem) => {
+        let listed = entries.by_ref().take(MOST_GAMES_LISTED).map(|entry| match entry.fate {
+            Fate::Read(record, _) => json!({ "number": entry.number, "tags": tags(&record) }),
+            Fate::Skipped(problem) | Fate::Failed(problem) => {
                 json!({ "number": entry.number, "error": problem.to_string() })
             }
         });
         return Ok(json!({ "games": listed.collect::<Vec<_>>(), "more": entries.next().is_some() }));
     };
-    match entries.find(|entry| entry.number == number).map(|entry| entry.verdict) {
-        Some(Verdict::Read(record, warnings)) => {
+    match entries.find(|entry| entry.number == number).map(|entry| entry.fate) {
+        Some(Fate::Read(record, warnings)) => {
             let mut warnings: Vec<String> = warnings.iter().map(ToString::to_string).collect();
             let items = write(record.start, &record.items, &mut warnings);
             let (game, start) = (record.start.game_name(), record.start.position_text());
@@ -60,7 +60,7 @@ pub fn import(_: &Server, request: Import) -> Result<Value, Refusal> {
                 json!({ "game": game, "start": start, "firstNumber": record.first_move_number, "tags": tags(&record), "items": items, "warnings": warnings }),
             )
         }
-        Some(Verdict::Skipped(problem) | Verdict::Failed(problem)) => Err(Refusal::bad(problem)),
+        Some(Fate::Skipped(problem) | Fate::Failed(problem)) => Err(Refusal::bad(problem)),
         None => Err(Refusal::bad(format!("the file has no game {number}"))),
     }
 }

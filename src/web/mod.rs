@@ -22,6 +22,7 @@ use serde_json::{Value, json};
 use crate::endgame::Tables;
 use crate::engine::Options;
 use crate::game::AnyGame;
+use crate::game::Description;
 use searches::Engines;
 
 const LARGEST_REQUEST: usize = 16 << 20;
@@ -57,16 +58,15 @@ struct Server {
     rules: AnyGame,
     options: Options,
     engines: Engines,
-    tables: Mutex<HashMap<String, Arc<Tables>>>,
+    tables: Mutex<HashMap<&'static str, Arc<Tables>>>,
 }
 
 impl Server {
-    fn tables(&self, game: String) -> Arc<Tables> {
+    fn tables(&self, game: &'static Description) -> Arc<Tables> {
         let mut opened = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        let open = |game: &String| {
-            Arc::new(Tables::open(game, self.options.table_pieces(), self.options.data_directory()))
-        };
-        Arc::clone(opened.entry(game).or_insert_with_key(open))
+        let open =
+            || Arc::new(Tables::open(game, self.options.table_pieces(), self.options.data_directory()));
+        Arc::clone(opened.entry(game.name).or_insert_with(open))
     }
 }
 

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Refusal, Server};
-use crate::endgame::{Probe, Verdict};
+use crate::endgame::{Probe, TableVerdict};
 use crate::game::picture::{Pictured, Piece};
-use crate::game::{AnyGame, Family, Game, History, Move, Notation, Player, with_draughts};
+use crate::game::{AnyGame, Described, Game, History, Move, Notation, Player};
 
 const MOST_PLIES: usize = 5000;
 
@@ -74,12 +74,11 @@ pub fn describe(server: &Server, request: Whereabouts) -> Result<Value, Refusal>
 }
 
 fn table_json(server: &Server, position: &AnyGame) -> Option<Value> {
-    let entry = |text: Option<String>, verdict: Verdict| json!({ "text": text, "result": verdict.in_play.name(), "barred": verdict.in_play != verdict.in_theory, "distance": verdict.distance });
-    with_draughts!(position, game => {
-        let tables = server.tables(game.game_name());
-        let moves = game.move_verdicts(&tables)?.into_iter().map(|(mv, verdict)| entry(Some(game.move_text(mv)), verdict));
-        json!({ "position": entry(None, game.verdict(None, &tables)?), "moves": moves.collect::<Vec<_>>() })
-    })
+    let entry = |text: Option<String>, verdict: TableVerdict| json!({ "text": text, "result": verdict.in_play.name(), "barred": verdict.in_play != verdict.in_theory, "distance": verdict.distance });
+    let tables = server.tables(position.description);
+    let moves = position.move_verdicts(&tables)?.into_iter();
+    let moves: Vec<_> = moves.map(|(mv, verdict)| entry(Some(position.move_text(mv)), verdict)).collect();
+    Some(json!({ "position": entry(None, position.verdict(None, &tables)?), "moves": moves }))
 }
 
 #[derive(Deserialize)]

@@ -11,7 +11,7 @@ use crate::arena::entrant::{ENGINE_PORT, Entrant, RUNNER_PORT};
 use crate::arena::time_control::{ClockRule, TimeControl};
 use crate::game::{History, Move, Notation, Player};
 use crate::protocol::dxp::link::Link;
-use crate::protocol::dxp::message::{Answer, GameRequest, Message, Verdict, find_move};
+use crate::protocol::dxp::message::{Answer, Claim, GameRequest, Message, find_move};
 use crate::protocol::dxp::{PORT, socket_address};
 
 /// DXP has only a time for the whole game. A time for each move becomes this many times as much.
@@ -170,10 +170,10 @@ impl<G: Notation> Contestant<G> for Follower<G> {
                 Ok(Reply { best, expected: None, score: None, depth: None, elapsed })
             }
             (Message::GameEnd { verdict, is_last }, _) => {
-                self.send(&Message::GameEnd { verdict: Verdict::Unknown, is_last })?;
+                self.send(&Message::GameEnd { verdict: Claim::Unknown, is_last })?;
                 let moves_made = (game.moves().len() - state.opening_plies) / 2;
                 Err(match verdict {
-                    Verdict::ILose => Fault::Resignation,
+                    Claim::ILose => Fault::Resignation,
                     _ if state.agreed_moves > 0 && moves_made >= state.agreed_moves as usize => {
                         Fault::AgreedLimit
                     }
@@ -191,7 +191,7 @@ impl<G: Notation> Contestant<G> for Follower<G> {
     fn end_game(&mut self, game: &History<G>, winner: Option<Player>) -> Result<(), Fault> {
         let Some(side) = self.game.as_ref().map(|state| state.side) else { return Ok(()) };
         let has_to_end_it = game.position().turn() == side && !game.position().has_moves();
-        let ours = Message::GameEnd { verdict: Verdict::of(winner, side.opponent()), is_last: false };
+        let ours = Message::GameEnd { verdict: Claim::of(winner, side.opponent()), is_last: false };
         if has_to_end_it {
             self.relay(game)?
         } else {

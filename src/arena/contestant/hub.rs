@@ -4,7 +4,7 @@ use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
 use super::{Fault, Turn};
 use crate::arena::entrant::Entrant;
 use crate::engine::Purpose;
-use crate::game::{Family, History, Move, Notation};
+use crate::game::{Described, History, Move, Notation};
 use crate::protocol::hub::message::{Arguments, quoted_if_needed};
 use crate::protocol::hub::{move_text, variant_of};
 use crate::text::parse_number;

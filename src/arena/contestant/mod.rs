@@ -15,7 +15,7 @@ use crossbeam_channel::{Receiver, select_biased};
 use super::entrant::{Entrant, Protocol};
 use super::time_control::TimeControl;
 use crate::engine::{Clock, Limits};
-use crate::game::{Family, History, Move, Notation, Player};
+use crate::game::{Described, History, Move, Notation, Player};
 use piped::Piped;
 
 /// A running engine.

@@ -3,7 +3,7 @@
 use anstyle::{Ansi256Color, Style};
 
 use crate::game::picture::{Pictured, Piece};
-use crate::game::{AnyGame, Family, History};
+use crate::game::{AnyGame, Described, History};
 
 const LIGHT_SQUARE: u8 = 180;
 const DARK_SQUARE: u8 = 94;

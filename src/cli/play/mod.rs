@@ -17,7 +17,7 @@ use super::moves::in_reading_order;
 use crate::engine::{Engine, Level, Limits, Purpose, Report};
 use crate::files;
 use crate::game::picture::Pictured;
-use crate::game::{AnyGame, Ending, Family, Game, History, Notation, Player};
+use crate::game::{AnyGame, Described, Ending, Game, History, Notation, Player};
 use crate::record::Record;
 use crate::text::parse_duration;
 use prompt::Prompt;

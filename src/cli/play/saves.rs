@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 use crate::game::AnyGame;
-use crate::record::{Reader, Record, Verdict};
+use crate::record::{Fate, Reader, Record};
 use crate::{files, machine};
 
 /// The `Event` tag of a game that `play` saved.
@@ -27,11 +27,9 @@ pub fn load(path: Option<&Path>, rules: &AnyGame) -> Result<Record> {
         .map(Path::to_owned)
         .or(last_game_path().filter(|path| path.exists()))
         .context("there is no earlier game to resume")?;
-    match Reader::new(files::open(&path)?, *rules).next().transpose()?.map(|entry| entry.verdict) {
-        Some(Verdict::Read(record, _)) => Ok(record),
-        Some(Verdict::Skipped(problem) | Verdict::Failed(problem)) => {
-            Err(anyhow!("{}: {problem}", path.display()))
-        }
+    match Reader::new(files::open(&path)?, *rules).next().transpose()?.map(|entry| entry.fate) {
+        Some(Fate::Read(record, _)) => Ok(record),
+        Some(Fate::Skipped(problem) | Fate::Failed(problem)) => Err(anyhow!("{}: {problem}", path.display())),
         None => Err(anyhow!("{} holds no game", path.display())),
     }
 }

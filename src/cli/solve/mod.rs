@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     let answer = |solver: &mut Solver| {
         if arguments.all { every_move(&game, solver, console) } else { one_result(&game, solver, console) }
     };
-    if game.position().draughts().is_none() {
+    if let Family::Konane(_) = rules.description.family {
         let mut solver = exact::Solver::new(arguments, &engine, &interrupted)?;
         return match arguments.shard {
             Some(shard) => solver.share(game.position(), shard, console),

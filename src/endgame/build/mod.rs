@@ -11,11 +11,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::file::{self, SliceFile};
-use super::slice::{Slice, kings_of};
+use super::slice::Slice;
 use super::tables::Tables;
 use super::value::Value;
 use crate::files::write_atomically;
-use crate::game::draughts::{Draughts, Kings, Rules};
+use crate::game::draughts::{Draughts, Kings, Position, Rules, Variant};
+use crate::game::{AnyGame, with_draughts};
 use crate::shard::Shard;
 use expanded::Expanded;
 
@@ -49,6 +50,24 @@ fn entries(slices: &[Slice]) -> u64 {
     slices.iter().map(|slice| slice.entries()).sum()
 }
 
+/// Told of the entries done.
+type Progress<'a> = &'a dyn Fn(u64);
+
+/// The parts of a build that are compiled for each rule set.
+struct Kernels {
+    solve: fn(&[Slice], &Expanded, Progress) -> Vec<retrograde::Solved>,
+    find_error: fn(Slice, &Expanded, Progress) -> Option<Position>,
+}
+
+impl Kernels {
+    fn of(game: &AnyGame) -> Result<Self> {
+        fn of_rules<R: Rules>(_: Draughts<R>) -> Kernels {
+            Kernels { solve: retrograde::solve::<R>, find_error: verify::find_error::<R> }
+        }
+        with_draughts!(game, game => of_rules(game)).context("there are tables for draughts only")
+    }
+}
+
 /// What a build will take.
 pub struct Estimate {
     pub slices: usize,
@@ -59,7 +78,7 @@ pub struct Estimate {
 }
 
 pub struct Build {
-    game: String,
+    game: &'static Variant,
     folder: PathBuf,
     pieces: u8,
     /// What is in the folder. The built-in tables play no part, so that a build stands on its own.
@@ -69,13 +88,13 @@ pub struct Build {
 
 impl Build {
     /// Plans to make what the data directory lacks. Only the largest tables are shared out.
-    pub fn new(game: &str, pieces: u8, data: &Path, shard: Shard) -> Self {
+    pub fn new(game: &'static Variant, pieces: u8, data: &Path, shard: Shard) -> Self {
         let (folder, mut tables) = (Tables::folder(data, game), Tables::default());
         tables.add_folder(&folder, game, pieces);
         let is_ours = |(number, pair): &(u64, Pair)| pair.0[0].pieces() < pieces || shard.owns(*number);
-        let ours = (0..).zip(Pair::all(pieces, kings_of(game))).filter(is_ours).map(|(_, pair)| pair);
+        let ours = (0..).zip(Pair::all(pieces, game.rules.kings)).filter(is_ours).map(|(_, pair)| pair);
         let to_make = ours.filter(|pair| pair.0.iter().any(|&slice| tables.file(slice).is_none())).collect();
-        Self { game: game.to_owned(), folder, pieces, tables, to_make }
+        Self { game, folder, pieces, tables, to_make }
     }
 
     pub fn folder(&self) -> &Path {
@@ -96,11 +115,8 @@ impl Build {
 
     /// Makes the slices on the current rayon pool, telling `progress` of the entries done. Returns the
     /// slices that had to wait for another share's.
-    pub fn run<R: Rules>(
-        &mut self,
-        _rules: &Draughts<R>,
-        progress: &dyn Fn(Slice, u64),
-    ) -> Result<Vec<Slice>> {
+    pub fn run(&mut self, rules: &AnyGame, progress: &dyn Fn(Slice, u64)) -> Result<Vec<Slice>> {
+        let Kernels { solve, .. } = Kernels::of(rules)?;
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot create {}", self.folder.display()))?;
         let (mut finished, mut waiting) = (Expanded::new(), Vec::new());
@@ -111,8 +127,7 @@ impl Build {
                 continue;
             }
             finished.load(&needed, &self.tables);
-            for solved in retrograde::solve::<R>(&pair.0, &finished, &|entries| progress(pair.0[0], entries))
-            {
+            for solved in solve(&pair.0, &finished, &|entries| progress(pair.0[0], entries)) {
                 ensure!(
                     solved.counts.longest < Value::LONGEST.into(),
                     "{} has wins that take {} plies or more to make progress, which a table cannot hold",
@@ -120,10 +135,10 @@ impl Build {
                     Value::LONGEST
                 );
                 let path = self.folder.join(solved.slice.file_name());
-                let bytes = file::encode(&self.game, solved.slice, solved.counts, &solved.values)?;
+                let bytes = file::encode(self.game, solved.slice, solved.counts, &solved.values)?;
                 write_atomically(&path, |file| Ok(file.write_all(&bytes)?))?;
                 self.tables.add(
-                    SliceFile::open(&path, &self.game)
+                    SliceFile::open(&path, self.game)
                         .map_err(|cause| anyhow!("{}: {cause}", path.display()))?,
                 );
             }
@@ -132,15 +147,15 @@ impl Build {
     }
 
     /// Checks every position in the folder against its successors. Returns the slices checked.
-    pub fn verify<R: Rules>(&self, _rules: &Draughts<R>, progress: &dyn Fn(Slice, u64)) -> Result<usize> {
+    pub fn verify(&self, rules: &AnyGame, progress: &dyn Fn(Slice, u64)) -> Result<usize> {
+        let Kernels { find_error, .. } = Kernels::of(rules)?;
         let (mut expanded, mut checked) = (Expanded::new(), 0);
-        for pair in Pair::all(self.pieces, R::KINGS) {
+        for pair in Pair::all(self.pieces, self.game.rules.kings) {
             let needed = [pair.needs(), pair.0.clone()].concat();
             if needed.iter().all(|&slice| self.tables.file(slice).is_some()) {
                 expanded.load(&needed, &self.tables);
                 for slice in pair.0 {
-                    if let Some(position) =
-                        verify::find_error::<R>(slice, &expanded, &|entries| progress(slice, entries))
+                    if let Some(position) = find_error(slice, &expanded, &|entries| progress(slice, entries))
                     {
                         bail!(
                             "{} is wrong: {} disagrees with its successors",

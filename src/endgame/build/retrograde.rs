@@ -12,13 +12,13 @@ use rayon::prelude::*;
 
 use super::expanded::Expanded;
 use super::layers::{Layers, Row};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::endgame::file::Counts;
 use crate::endgame::index::{Group, combine, locate};
 use crate::endgame::slice::Slice;
 use crate::endgame::value::{Source, Value};
 use crate::game::draughts::board::{bits, squares, turned};
-use crate::game::draughts::{Draughts, Kings, Rules, Run, king_reach};
+use crate::game::draughts::{Draughts, Rules, Run, king_reach};
 use crate::game::{Game, Move, Tension};
 
 /// The low bits of a position's state count its king moves that are not yet known to lose.
@@ -79,7 +79,7 @@ fn round_of(value: Value) -> u64 {
 impl<R: Rules> Solver<'_, R> {
     fn solve_layer(&self, layer: usize) {
         let mut rounds = self.for_each_row(layer, |half, row, scratch| {
-            call_tuned!(Self::start_row, self, (half, row), scratch)
+            call_with_best_isa!(Self::start_row, self, (half, row), scratch)
         });
         let has_kings = self.halves[0].groups[2..].iter().any(|kings| kings.count > 0);
         while rounds != 0 && has_kings {
@@ -166,7 +166,7 @@ impl<R: Rules> Solver<'_, R> {
                 if half.groups[3].count > 0
                     && let Some(game) = row.position(place)
                 {
-                    rounds |= call_tuned!(Self::spread, self, (half, row), (&game, value));
+                    rounds |= call_with_best_isa!(Self::spread, self, (half, row), (&game, value));
                 }
             }
         }
@@ -180,7 +180,7 @@ impl<R: Rules> Solver<'_, R> {
         let (position, run, group) = (&game.position, game.runs.enemy, mirror.groups[2]);
         let (for_mover, mut rounds) = (value.before(false, position.draw_limit::<R>()), 0);
         let (kings, occupied) = (turned(position.enemy & position.kings), turned(position.occupied()));
-        let has_runs = R::KINGS == Kings::Limited && group.has_runs;
+        let has_runs = R::KING_MOVES_ARE_LIMITED && group.has_runs;
         for king in squares(if has_runs { turned(run.king()) } else { kings }) {
             for origin in bits(king_reach(king, occupied)) {
                 let before = kings ^ king.bit() ^ origin;

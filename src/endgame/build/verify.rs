@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::expanded::Expanded;
 use super::layers::{Layers, Row};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::endgame::slice::Slice;
 use crate::endgame::value::{Source, Value};
 use crate::game::draughts::{Position, Rules};
@@ -15,7 +15,7 @@ pub fn find_error<R: Rules>(slice: Slice, tables: &Expanded, progress: &dyn Fn(u
     let (layers, error) = (Layers::new(slice), OnceLock::new());
     for layer in layers.order() {
         layers.visit(layer, |row, scratch| {
-            if let Some(position) = call_tuned!(wrong_in_row::<R>, (slice, tables), row, scratch) {
+            if let Some(position) = call_with_best_isa!(wrong_in_row::<R>, (slice, tables), row, scratch) {
                 error.get_or_init(|| position);
             }
             0
@@ -59,12 +59,13 @@ fn agree(slice: Slice, stored: Value, by_successors: Value) -> bool {
 mod tests {
     use super::*;
     use crate::endgame::Tables;
-    use crate::game::draughts::{House, International, Kings};
+    use crate::game::catalogue::{DEFAULT, House, International};
+    use crate::game::draughts::Kings;
 
     #[test]
     fn tables_pass_under_their_own_rules_and_fail_under_others() {
         let mut tables = Expanded::new();
-        tables.load(&Slice::up_to(3, Kings::Free), &Tables::open("international", 3, None));
+        tables.load(&Slice::up_to(3, Kings::Free), &Tables::open(DEFAULT, 3, None));
         assert!(
             Slice::up_to(3, Kings::Free).into_iter().all(|slice| find_error::<International>(
                 slice,

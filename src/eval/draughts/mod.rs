@@ -49,7 +49,7 @@ impl<R: Rules> Evaluator<Draughts<R>> for Judge {
             Self::Learned { net, kernel, accumulators, recent } => recent.get_or(game.hash(), || {
                 Score::estimate(kernel.evaluate(net, &mut accumulators[position.turn.index()], position))
             }),
-            Self::Material if R::WIPED_OUT == Outcome::Win => Score::estimate(-material(position)),
+            Self::Material if R::SET.wiped_out == Outcome::Win => Score::estimate(-material(position)),
             Self::Material => Score::estimate(material(position)),
         }
     }
@@ -65,14 +65,14 @@ mod tests {
 
     use super::*;
     use crate::eval::WeightsSource;
-    use crate::game::draughts::International;
-    use crate::game::{AnyGame, Family, Game, Notation};
+    use crate::game::catalogue::{self, International};
+    use crate::game::{AnyGame, Described, Game, Notation};
 
     #[test]
     fn remembered_scores_are_those_judged_afresh() {
-        let (mut rng, start) =
-            (SmallRng::seed_from_u64(2), Draughts::<International>::start("international").unwrap());
-        let weights = WeightsSource::BuiltIn.weights_for(&start.into()).unwrap();
+        let mut rng = SmallRng::seed_from_u64(2);
+        let start = Draughts::<International>::new(Position::start(4));
+        let weights = Weights::parse(catalogue::DEFAULT.weights).unwrap();
         let (mut judge, Weights::Draughts(net)) = (start.evaluator(&weights), &weights) else {
             panic!("no net")
         };

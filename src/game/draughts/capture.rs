@@ -4,7 +4,7 @@ use super::board::{ALL_SQUARES, Bitboard, Direction, Square, bits, each_directio
 use super::jumps::{Jumps, behind};
 use super::position::{Position, WHITE};
 use super::rules::Rules;
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::game::Move;
 
 /// Two diagonal paths can make the same move only if they take at least this many pieces.
@@ -34,7 +34,7 @@ impl Position {
     /// Appends the longest captures or, with `EVERY_STOP`, every capture and every part of one.
     #[inline(always)]
     pub fn follow_captures<R: Rules, const EVERY_STOP: bool>(&self, moves: &mut Vec<Move>) {
-        call_tuned!(Walk::<R, EVERY_STOP>::run, moves, (self.own, self.enemy), self.kings);
+        call_with_best_isa!(Walk::<R, EVERY_STOP>::run, moves, (self.own, self.enemy), self.kings);
     }
 }
 
@@ -126,7 +126,7 @@ impl<'a, R: Rules, const EVERY_STOP: bool> Walk<'a, R, EVERY_STOP> {
             let victim = victims & victims.wrapping_neg();
             for other in bits(victims ^ victim) {
                 let branch = self.taking(trail, other);
-                call_tuned!(Self::man_jumps, &mut *self, behind(at, other), branch);
+                call_with_best_isa!(Self::man_jumps, &mut *self, behind(at, other), branch);
             }
             if EVERY_STOP && trail.taken > 0 {
                 self.record(trail, at);
@@ -151,15 +151,15 @@ impl<'a, R: Rules, const EVERY_STOP: bool> Walk<'a, R, EVERY_STOP> {
         if piece & self.jumps.exposed(direction) & !trail.squares != 0 {
             // A copy of the code for each direction turns its shifts and comparisons into constants.
             match direction {
-                Direction::UpLeft => call_tuned!(Self::king_jumps::<0>, self, piece, trail),
-                Direction::UpRight => call_tuned!(Self::king_jumps::<1>, self, piece, trail),
-                Direction::DownLeft => call_tuned!(Self::king_jumps::<2>, self, piece, trail),
-                Direction::DownRight => call_tuned!(Self::king_jumps::<3>, self, piece, trail),
+                Direction::UpLeft => call_with_best_isa!(Self::king_jumps::<0>, self, piece, trail),
+                Direction::UpRight => call_with_best_isa!(Self::king_jumps::<1>, self, piece, trail),
+                Direction::DownLeft => call_with_best_isa!(Self::king_jumps::<2>, self, piece, trail),
+                Direction::DownRight => call_with_best_isa!(Self::king_jumps::<3>, self, piece, trail),
                 _ if !R::CAPTURES_STRAIGHT => {}
-                Direction::Up => call_tuned!(Self::king_jumps::<4>, self, piece, trail),
-                Direction::Left => call_tuned!(Self::king_jumps::<5>, self, piece, trail),
-                Direction::Right => call_tuned!(Self::king_jumps::<6>, self, piece, trail),
-                Direction::Down => call_tuned!(Self::king_jumps::<7>, self, piece, trail),
+                Direction::Up => call_with_best_isa!(Self::king_jumps::<4>, self, piece, trail),
+                Direction::Left => call_with_best_isa!(Self::king_jumps::<5>, self, piece, trail),
+                Direction::Right => call_with_best_isa!(Self::king_jumps::<6>, self, piece, trail),
+                Direction::Down => call_with_best_isa!(Self::king_jumps::<7>, self, piece, trail),
             }
         }
     }

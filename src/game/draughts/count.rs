@@ -7,7 +7,7 @@
 use super::board::{ALL_SQUARES, Bitboard, Direction, each_direction};
 use super::jumps::Jumps;
 use super::position::WHITE;
-use super::rules::International;
+use super::rules::Fmjd;
 use crate::game::Player;
 
 /// Stands for a count that could not be worked out.
@@ -118,7 +118,7 @@ fn arrivals(ends: &Sets, direction: Direction) -> [Bitboard; 3] {
 }
 
 struct Board {
-    jumps: Jumps<International>,
+    jumps: Jumps<Fmjd>,
     empty: Bitboard,
 }
 

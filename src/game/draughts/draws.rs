@@ -29,7 +29,7 @@ impl Position {
     /// The plies that the material on the board allows before a draw.
     #[inline(always)]
     pub fn draw_limit<R: Rules>(&self) -> u8 {
-        match R::DRAWS {
+        match R::SET.draws {
             Draws::Fmjd => self.fmjd_limit(),
             Draws::Frisian if self.kings == self.occupied() => match self.kings.count_ones() {
                 2 => FRISIAN_KING_AGAINST_KING,
@@ -60,7 +60,9 @@ impl Position {
             return true;
         }
         match self.draw_limit::<R>() {
-            limit if R::DRAWS == Draws::Fmjd && limit != KING_MOVES_LIMIT => next.draw_limit::<R>() != limit,
+            limit if R::SET.draws == Draws::Fmjd && limit != KING_MOVES_LIMIT => {
+                next.draw_limit::<R>() != limit
+            }
             _ => mv.0 & (self.enemy | self.own_men()) != 0,
         }
     }

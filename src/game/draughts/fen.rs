@@ -1,10 +1,10 @@
 //! Positions as PDN FEN and as Hub's 51 letters.
 
 use super::board::{ALL_SQUARES, Bitboard, Square, squares};
-use super::colour_name;
 use super::king_runs::{KingRuns, Run};
 use super::position::{BLACK, Position, WHITE, far_row};
-use crate::game::notation::{bare_position, is_dash, means_start};
+use super::view::colour_name;
+use crate::game::notation::{bare_position, is_dash};
 use crate::game::{Player, excerpt};
 
 const EXAMPLE: &str = "W:W31-50:B1-20";
@@ -72,9 +72,7 @@ fn parse_runs(field: &str, position: &Position) -> Result<KingRuns, String> {
 /// Reads a position, the plies already counted towards a draw, and the kings' moves in a row.
 pub fn parse(text: &str) -> Result<(Position, u8, KingRuns), String> {
     let text = bare_position(text);
-    if means_start(text) {
-        Ok((Position::START, 0, KingRuns::default()))
-    } else if text.contains(':') {
+    if text.contains(':') {
         parse_fen(&text.to_ascii_uppercase())
     } else if text.len() > 10 && text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         parse_letters(text).map(|position| (position, 0, KingRuns::default()))

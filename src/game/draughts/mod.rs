@@ -1,6 +1,7 @@
 //! Draughts on the 10×10 board.
 
 pub mod board;
+mod bulk_counter;
 mod capture;
 mod count;
 mod diagram;
@@ -14,23 +15,20 @@ mod picture;
 mod position;
 mod quiet;
 mod rules;
-mod tally;
+mod view;
 
 use std::marker::PhantomData;
 
 use board::Bitboard;
-use draws::Draws;
+pub use draws::Draws;
 pub use king_runs::{KingRuns, Run};
 pub use position::{Position, WHITE};
 pub use quiet::king_reach;
-pub use rules::{Antidraughts, Breakthrough, Frisian, House, International, Killer, Kings, Rules};
+pub use rules::{Kings, RuleSet, Rules, TableSet, Variant};
+pub use view::View;
 
 use super::hash::mix;
-use super::picture::Pictured;
-use super::{
-    AnyGame, DrawCounter, Error, Game, Move, MoveKey, Notation, Outcome, Player, Tension,
-    count_two_plies_in_turn,
-};
+use super::{DrawCounter, Game, Move, MoveKey, Outcome, Player, Tension, count_two_plies_in_turn};
 
 /// A position under the rule set `R`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,16 +46,21 @@ impl<R: Rules> Draughts<R> {
         Self { position, runs: KingRuns::default(), plies_towards_draw: 0, rules: PhantomData }
     }
 
+    /// Another position under the same rules.
+    pub fn set_up(self, position: Position, plies_towards_draw: u8, runs: KingRuns) -> Self {
+        Self { position, runs, plies_towards_draw: plies_towards_draw.min(DrawCounter::MOST_PLIES), ..self }
+    }
+
     /// The mover's kings that may make a move that takes nothing.
     #[inline(always)]
     pub fn free_kings(&self) -> Bitboard {
-        self.position.own_kings() & !if R::KINGS == Kings::Limited { self.runs.own.spent_king() } else { 0 }
+        self.position.own_kings() & !if R::KING_MOVES_ARE_LIMITED { self.runs.own.spent_king() } else { 0 }
     }
 
     /// Whether a king has ended the game.
     #[inline(always)]
     pub fn is_won_by_crowning(&self) -> bool {
-        R::KINGS == Kings::Winning && self.position.kings != 0
+        R::FIRST_KING_WINS && self.position.kings != 0
     }
 
     #[inline(always)]
@@ -68,32 +71,6 @@ impl<R: Rules> Draughts<R> {
     #[inline(always)]
     fn has_quiet_move(&self) -> bool {
         !self.is_won_by_crowning() && self.position.has_quiet_move(self.free_kings())
-    }
-}
-
-/// As `with_game!`, for code that needs a game of draughts. It gives `None` for any other.
-macro_rules! with_draughts {
-    ($any:expr, $name:ident => $body:expr) => {
-        match $any.0 {
-            $crate::game::Variant::International($name) => Some($body),
-            $crate::game::Variant::House($name) => Some($body),
-            $crate::game::Variant::Killer($name) => Some($body),
-            $crate::game::Variant::Breakthrough($name) => Some($body),
-            $crate::game::Variant::Antidraughts($name) => Some($body),
-            $crate::game::Variant::Frisian($name) => Some($body),
-            _ => None,
-        }
-    };
-}
-pub(crate) use with_draughts;
-
-impl AnyGame {
-    /// What comes of crowning a man, if this is a game of draughts.
-    pub(crate) fn kings(&self) -> Option<Kings> {
-        fn of<R: Rules>(_: Draughts<R>) -> Kings {
-            R::KINGS
-        }
-        with_draughts!(self, game => of(game))
     }
 }
 
@@ -123,7 +100,7 @@ impl<R: Rules> Game for Draughts<R> {
         let next = self.position.play(mv);
         let restarts = self.position.restarts_count::<R>(mv, &next);
         let plies_towards_draw = if restarts { 0 } else { self.plies_towards_draw + 1 };
-        let runs = if R::KINGS == Kings::Limited {
+        let runs = if R::KING_MOVES_ARE_LIMITED {
             self.runs.after(&self.position, mv, &next)
         } else {
             KingRuns::default()
@@ -136,7 +113,7 @@ impl<R: Rules> Game for Draughts<R> {
         let Position { own, enemy, kings, turn } = self.position;
         // The top bit of a bitboard is unused, so it can carry the turn.
         let hash = mix(mix(mix(0, kings | (turn as u64) << 63), own), enemy);
-        if R::KINGS == Kings::Limited { mix(hash, self.runs.bits()) } else { hash }
+        if R::KING_MOVES_ARE_LIMITED { mix(hash, self.runs.bits()) } else { hash }
     }
 
     #[inline(always)]
@@ -150,8 +127,8 @@ impl<R: Rules> Game for Draughts<R> {
     fn outcome_without_moves(&self) -> Outcome {
         match self.position.own {
             own if self.is_won_by_crowning() && self.position.kings & !own == 0 => Outcome::Win,
-            0 => R::WIPED_OUT,
-            _ => R::BLOCKED,
+            0 => R::SET.wiped_out,
+            _ => R::SET.blocked,
         }
     }
 
@@ -162,12 +139,12 @@ impl<R: Rules> Game for Draughts<R> {
     #[inline(always)]
     fn draw_counter(&self) -> Option<DrawCounter> {
         let limit = self.position.draw_limit::<R>();
-        (R::DRAWS != Draws::Never).then_some(DrawCounter { plies: self.plies_towards_draw, limit })
+        (R::SET.draws != Draws::Never).then_some(DrawCounter { plies: self.plies_towards_draw, limit })
     }
 
     #[inline(always)]
     fn repetition_draws(&self) -> bool {
-        matches!(R::DRAWS, Draws::Fmjd | Draws::Repetition)
+        matches!(R::SET.draws, Draws::Fmjd | Draws::Repetition)
     }
 
     #[inline(always)]
@@ -204,61 +181,18 @@ impl<R: Rules> Game for Draughts<R> {
         let Some(any) = positions.first().filter(|_| R::HAS_USUAL_MOVES) else {
             return count_two_plies_in_turn(positions, scratch);
         };
-        let (mut tally, first) = (tally::Tally::new(any.turn().opponent()), scratch.len());
+        let mut counter = bulk_counter::BulkCounter::new(any.turn().opponent());
+        let first = scratch.len();
         for game in positions {
             game.generate(scratch);
-            tally.add_children(&game.position, scratch, first);
+            counter.add_children(&game.position, scratch, first);
             scratch.truncate(first);
         }
-        tally.total(scratch)
+        counter.total(scratch)
     }
 
     #[inline(always)]
     fn has_moves(&self) -> bool {
         self.has_quiet_move() || self.has_capture()
     }
-}
-
-impl<R: Rules> Notation for Draughts<R> {
-    fn start(name: &str) -> Result<Self, Error> {
-        if name == R::NAME {
-            Ok(Self::new(Position::START))
-        } else {
-            Err(Error::Game(format!("not {}", R::NAME)))
-        }
-    }
-
-    fn game_name(&self) -> String {
-        R::NAME.to_owned()
-    }
-
-    fn parse_position(&self, text: &str) -> Result<Self, Error> {
-        let (position, plies, runs) = fen::parse(text).map_err(Error::Position)?;
-        let runs = if R::KINGS == Kings::Limited { runs } else { KingRuns::default() };
-        Ok(Self { plies_towards_draw: plies.min(DrawCounter::MOST_PLIES), runs, ..Self::new(position) })
-    }
-
-    fn position_text(&self) -> String {
-        self.position.fen() + &fen::runs_field(self.runs, self.turn())
-    }
-
-    fn move_text(&self, mv: Move) -> String {
-        move_text::write(self, mv)
-    }
-
-    fn matching_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
-        move_text::matching(self, text)
-    }
-
-    fn diagram(&self) -> String {
-        diagram::draw(&self.picture())
-    }
-
-    fn player_name(&self, player: Player) -> &'static str {
-        colour_name(player)
-    }
-}
-
-fn colour_name(player: Player) -> &'static str {
-    if player == WHITE { "White" } else { "Black" }
 }

@@ -3,22 +3,9 @@
 use super::board::{Bitboard, Square, squares};
 use super::fen::parse_square;
 use super::position::{MoveParts, Position};
-use super::{Draughts, Rules, colour_name};
+use super::view::{View, colour_name};
 use crate::game::notation::{illegal_move, is_dash, list_moves};
 use crate::game::{Error, Game, Move, Tension, excerpt};
-
-pub fn write<R: Rules>(game: &Draughts<R>, mv: Move) -> String {
-    let position = &game.position;
-    let parts = position.parts(mv);
-    if parts.taken == 0 {
-        return format!("{}-{}", parts.from, parts.to);
-    }
-    let is_rival = |other: MoveParts| (other.from, other.to) == (parts.from, parts.to) && other.taken != 0;
-    let is_ambiguous =
-        game.legal_moves().into_iter().any(|other| other != mv && is_rival(position.parts(other)));
-    let path = is_ambiguous.then(|| position.capture_path::<R>(parts, &[])).flatten();
-    join_with_x(path.unwrap_or_else(|| vec![parts.from, parts.to]))
-}
 
 impl Position {
     /// A move with its start, its end and every square that it takes from.
@@ -34,16 +21,36 @@ fn join_with_x(path: impl IntoIterator<Item = Square>) -> String {
     path.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join("x")
 }
 
-pub fn matching<R: Rules>(game: &Draughts<R>, text: &str) -> Result<Vec<Move>, Error> {
-    let position = &game.position;
-    let written = Written::parse(text, position).map_err(Error::Move)?;
-    let mut moves = game.legal_moves();
-    moves.retain(|&mv| written.describes::<R>(position, position.parts(mv)));
-    // People mix up `-` and `x`, and leave out stops. What they wrote decides only between rivals.
-    let taken = |mv: Move| position.parts(mv).taken.count_ones() as usize;
-    prefer(&mut moves, |mv| (taken(mv) > 0) == written.is_capture);
-    prefer(&mut moves, |mv| taken(mv) == written.via.len() + 1);
-    if moves.is_empty() { Err(illegal_move(game, text, &why_illegal(game, &written))) } else { Ok(moves) }
+impl View<'_> {
+    pub fn move_text(&self, mv: Move) -> String {
+        let position = &self.position;
+        let parts = position.parts(mv);
+        if parts.taken == 0 {
+            return format!("{}-{}", parts.from, parts.to);
+        }
+        let is_rival =
+            |other: MoveParts| (other.from, other.to) == (parts.from, parts.to) && other.taken != 0;
+        let is_ambiguous =
+            self.game.legal_moves().into_iter().any(|other| other != mv && is_rival(position.parts(other)));
+        let path = is_ambiguous.then(|| self.capture_path(parts, &[])).flatten();
+        join_with_x(path.unwrap_or_else(|| vec![parts.from, parts.to]))
+    }
+
+    pub fn matching_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
+        let position = &self.position;
+        let written = Written::parse(text, position).map_err(Error::Move)?;
+        let mut moves = self.game.legal_moves();
+        moves.retain(|&mv| written.describes(self, position.parts(mv)));
+        // People mix up `-` and `x`, and leave out stops. What they wrote decides only between rivals.
+        let taken = |mv: Move| position.parts(mv).taken.count_ones() as usize;
+        prefer(&mut moves, |mv| (taken(mv) > 0) == written.is_capture);
+        prefer(&mut moves, |mv| taken(mv) == written.via.len() + 1);
+        if moves.is_empty() {
+            Err(illegal_move(self.game, text, &why_illegal(self, &written)))
+        } else {
+            Ok(moves)
+        }
+    }
 }
 
 fn prefer(moves: &mut Vec<Move>, is_preferred: impl Fn(Move) -> bool) {
@@ -52,24 +59,24 @@ fn prefer(moves: &mut Vec<Move>, is_preferred: impl Fn(Move) -> bool) {
     }
 }
 
-fn why_illegal<R: Rules>(game: &Draughts<R>, written: &Written) -> String {
-    let (position, from) = (&game.position, written.from);
+fn why_illegal(View { game, position, runs, .. }: &View, written: &Written) -> String {
+    let from = written.from;
     let side = colour_name(position.turn);
     let mut moves = game.legal_moves();
     if position.own & from.bit() == 0 {
         return format!("{side} is to move, and has no piece on {from}");
     }
     if game.tension() == Tension::MustCapture {
-        return format!("{side} must capture, with {}", list_moves(game, &moves));
+        return format!("{side} must capture, with {}", list_moves(*game, &moves));
     }
-    if position.own_kings() & !game.free_kings() & from.bit() != 0 {
+    if runs.own.spent_king() & from.bit() != 0 {
         return format!("the king on {from} has moved three times in a row, so another piece must move");
     }
     moves.retain(|&mv| position.parts(mv).from == from);
     if moves.is_empty() {
         format!("the piece on {from} cannot move")
     } else {
-        format!("the piece on {from} can play {}", list_moves(game, &moves))
+        format!("the piece on {from} can play {}", list_moves(*game, &moves))
     }
 }
 
@@ -108,9 +115,9 @@ impl Written {
         })
     }
 
-    fn describes<R: Rules>(&self, position: &Position, parts: MoveParts) -> bool {
+    fn describes(&self, view: &View, parts: MoveParts) -> bool {
         (self.from, self.to) == (parts.from, parts.to)
             && (self.taken == 0 || self.taken == parts.taken)
-            && (self.via.is_empty() || position.capture_path::<R>(parts, &self.via).is_some())
+            && (self.via.is_empty() || view.capture_path(parts, &self.via).is_some())
     }
 }

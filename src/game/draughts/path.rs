@@ -1,28 +1,23 @@
 //! The squares that a capture passes through, which only its notation and its picture need.
 
 use super::board::{Bitboard, Direction, Square};
-use super::position::{MoveParts, Position};
-use super::rules::Rules;
+use super::position::MoveParts;
+use super::view::View;
 
-impl Position {
+impl View<'_> {
     /// A way to make the capture that stops on the squares `via` in order, and perhaps on others.
     /// It lists every landing square, choosing the one just behind a taken piece where it is free to.
-    pub fn capture_path<R: Rules>(&self, capture: MoveParts, via: &[Square]) -> Option<Vec<Square>> {
-        self.capture_paths::<R>(capture, via, 1).pop()
+    pub fn capture_path(&self, capture: MoveParts, via: &[Square]) -> Option<Vec<Square>> {
+        self.capture_paths(capture, via, 1).pop()
     }
 
     /// As [`capture_path`](Self::capture_path), with up to `most` different ways.
-    pub fn capture_paths<R: Rules>(
-        &self,
-        capture: MoveParts,
-        via: &[Square],
-        most: usize,
-    ) -> Vec<Vec<Square>> {
+    pub fn capture_paths(&self, capture: MoveParts, via: &[Square], most: usize) -> Vec<Vec<Square>> {
         let mut tracer = Tracer {
-            occupied: self.occupied() ^ capture.from.bit(),
-            is_king: self.kings & capture.from.bit() != 0,
-            directions: &Direction::ALL[..if R::CAPTURES_STRAIGHT { 8 } else { 4 }],
-            stoppers: if R::KING_STOPS_BEHIND_KING { self.kings } else { 0 },
+            occupied: self.position.occupied() ^ capture.from.bit(),
+            is_king: self.position.kings & capture.from.bit() != 0,
+            directions: &Direction::ALL[..if self.rules.captures_straight { 8 } else { 4 }],
+            stoppers: if self.rules.king_stops_behind_king { self.position.kings } else { 0 },
             end: capture.to,
             found: Vec::new(),
             most,

@@ -2,9 +2,9 @@
 
 use super::board::{ALL_SQUARES, Square, squares};
 use super::position::{BLACK, Position, WHITE};
-use super::{Draughts, Rules};
-use crate::game::picture::{Gesture, Picture, Pictured, Piece, Place};
-use crate::game::{Error, Move, Notation, Player};
+use super::view::View;
+use crate::game::picture::{Gesture, Picture, Piece, Place};
+use crate::game::{AnyGame, Error, Move, Player};
 
 /// A king has a choice of landing squares after each jump, so its routes multiply.
 const MOST_ROUTES: usize = 64;
@@ -13,8 +13,8 @@ fn place_of(square: Square) -> usize {
     square.number() as usize - 1
 }
 
-impl<R: Rules> Pictured for Draughts<R> {
-    fn picture(&self) -> Picture {
+impl View<'_> {
+    pub fn picture(&self) -> Picture {
         let place = |square: Square| {
             let (row, along) = (place_of(square) as u32 / 5, place_of(square) as u32 % 5);
             let column = 2 * along + 1 - row % 2;
@@ -23,7 +23,7 @@ impl<R: Rules> Pictured for Draughts<R> {
             let piece = owner.map(|owner| Piece { owner, is_king: self.position.kings & square.bit() != 0 });
             Place {
                 name: square.to_string(),
-                column: if R::MIRRORED { 9 - column } else { column },
+                column: if self.rules.is_mirrored { 9 - column } else { column },
                 row,
                 piece,
                 reserved_for: None,
@@ -32,12 +32,12 @@ impl<R: Rules> Pictured for Draughts<R> {
         Picture { width: 10, height: 10, places: squares(ALL_SQUARES).map(place).collect() }
     }
 
-    fn gesture(&self, mv: Move) -> Gesture {
+    pub fn gesture(&self, mv: Move) -> Gesture {
         let parts = self.position.parts(mv);
         let paths = if parts.taken == 0 {
             vec![vec![parts.from, parts.to]]
         } else {
-            self.position.capture_paths::<R>(parts, &[], MOST_ROUTES)
+            self.capture_paths(parts, &[], MOST_ROUTES)
         };
         Gesture {
             routes: paths.into_iter().map(|path| path.into_iter().map(place_of).collect()).collect(),
@@ -45,7 +45,7 @@ impl<R: Rules> Pictured for Draughts<R> {
         }
     }
 
-    fn arranged(&self, pieces: &[Option<Piece>], turn: Player) -> Result<Self, Error> {
+    pub fn arranged(&self, pieces: &[Option<Piece>], turn: Player) -> Result<AnyGame, Error> {
         let select = |test: &dyn Fn(Piece) -> bool| {
             let chosen = squares(ALL_SQUARES).zip(pieces).filter(|(_, piece)| piece.is_some_and(test));
             chosen.fold(0, |set, (square, _)| set | square.bit())

@@ -1,6 +1,6 @@
 //! Where the pieces stand, and what a move does to them.
 
-use super::board::{ALL_SQUARES, Bitboard, Square, row};
+use super::board::{ALL_SQUARES, Bitboard, Square, row, turned};
 use crate::game::{Move, Player};
 
 pub const WHITE: Player = Player::First;
@@ -33,12 +33,11 @@ pub fn far_row(player: Player) -> Bitboard {
 }
 
 impl Position {
-    pub const START: Self = Self {
-        own: row(6) | row(7) | row(8) | row(9),
-        enemy: row(0) | row(1) | row(2) | row(3),
-        kings: 0,
-        turn: WHITE,
-    };
+    /// Each side's men on its `rows` back rows, and White to move.
+    pub fn start(rows: u32) -> Self {
+        let black = (0..rows).fold(0, |men, index| men | row(index));
+        Self { own: turned(black), enemy: black, kings: 0, turn: WHITE }
+    }
 
     pub fn from_colours(white: Bitboard, black: Bitboard, kings: Bitboard, turn: Player) -> Self {
         let (own, enemy) = if turn == WHITE { (white, black) } else { (black, white) };

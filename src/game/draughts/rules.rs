@@ -1,43 +1,60 @@
-//! The rule sets, each stated as its differences from the international game.
+//! The choices in which games of draughts on the 10×10 board differ.
 
 use std::fmt::Debug;
 
 use super::draws::Draws;
 use crate::game::Outcome;
 
-/// The choices in which draughts games on the 10×10 board differ. The defaults are the FMJD's.
-pub trait Rules: Copy + Debug + Default + Eq + Send + Sync + 'static {
-    const NAME: &'static str;
+/// What a description says of a game of draughts.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    /// How many rows each side's men fill at the start.
+    pub rows_of_men: u32,
+    pub rules: RuleSet,
+    pub tables: TableSet,
+}
 
+/// The endgame tables of one rule set, which all its games share.
+#[derive(Clone, Copy)]
+pub struct TableSet {
+    /// The game that their files and their folder are named for.
+    pub name: &'static str,
+    /// Files joined end to end.
+    pub built_in: &'static [u8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RuleSet {
     /// Whether a player may decline to capture, choose any capture, and stop after any jump.
-    const CAPTURE_IS_FREE: bool = false;
-
+    pub capture_is_free: bool,
     /// Whether pieces also capture along rows and columns.
-    const CAPTURES_STRAIGHT: bool = false;
-
+    pub captures_straight: bool,
     /// Whether the compulsory capture is that of most worth, rather than of most pieces.
-    const CAPTURES_BY_WORTH: bool = false;
-
+    pub captures_by_worth: bool,
     /// Whether a king whose last taken piece is a king must stop just behind it.
-    const KING_STOPS_BEHIND_KING: bool = false;
-
-    const KINGS: Kings = Kings::Free;
-
-    /// The result for a player who has no pieces, and for one who has pieces but no move.
-    const WIPED_OUT: Outcome = Outcome::Loss;
-    const BLOCKED: Outcome = Self::WIPED_OUT;
-
-    const DRAWS: Draws = Draws::Fmjd;
-
+    pub king_stops_behind_king: bool,
+    pub kings: Kings,
+    /// The result for a player who has no pieces.
+    pub wiped_out: Outcome,
+    /// The result for a player who has pieces but no move.
+    pub blocked: Outcome,
+    pub draws: Draws,
     /// Whether the dark corner is at each player's right. Only the drawing changes.
-    const MIRRORED: bool = false;
+    pub is_mirrored: bool,
+}
 
-    /// Whether the legal moves are always those of the international game.
-    const HAS_USUAL_MOVES: bool = !Self::CAPTURE_IS_FREE
-        && !Self::CAPTURES_STRAIGHT
-        && !Self::CAPTURES_BY_WORTH
-        && !Self::KING_STOPS_BEHIND_KING
-        && matches!(Self::KINGS, Kings::Free);
+impl RuleSet {
+    pub const FMJD: Self = Self {
+        capture_is_free: false,
+        captures_straight: false,
+        captures_by_worth: false,
+        king_stops_behind_king: false,
+        kings: Kings::Free,
+        wiped_out: Outcome::Loss,
+        blocked: Outcome::Loss,
+        draws: Draws::Fmjd,
+        is_mirrored: false,
+    };
 }
 
 /// What comes of crowning a man.
@@ -50,45 +67,32 @@ pub enum Kings {
     Winning,
 }
 
-/// Declares a rule set by its name and its differences.
-macro_rules! rules {
-    ($rules:ident $name:literal { $($difference:item)* }) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        pub struct $rules;
+/// A rule set as a type, so that the hot code is compiled with no test of it.
+///
+/// Each choice is a constant of its own because only then does the compiler leave out the branch not taken
+/// before it generates code, which is where a build spends its time.
+pub trait Rules: Copy + Debug + Default + Eq + Send + Sync + 'static {
+    const SET: RuleSet;
 
-        impl Rules for $rules {
-            const NAME: &'static str = $name;
-            $($difference)*
-        }
-    };
+    const CAPTURE_IS_FREE: bool = Self::SET.capture_is_free;
+    const CAPTURES_STRAIGHT: bool = Self::SET.captures_straight;
+    const CAPTURES_BY_WORTH: bool = Self::SET.captures_by_worth;
+    const KING_STOPS_BEHIND_KING: bool = Self::SET.king_stops_behind_king;
+    const KING_MOVES_ARE_LIMITED: bool = matches!(Self::SET.kings, Kings::Limited);
+    const FIRST_KING_WINS: bool = matches!(Self::SET.kings, Kings::Winning);
+
+    /// Whether the legal moves are always those of the international game.
+    const HAS_USUAL_MOVES: bool = !Self::CAPTURE_IS_FREE
+        && !Self::CAPTURES_STRAIGHT
+        && !Self::CAPTURES_BY_WORTH
+        && !Self::KING_STOPS_BEHIND_KING
+        && matches!(Self::SET.kings, Kings::Free);
 }
 
-rules!(International "international" {});
+/// The international way to capture, for the code that knows no other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fmjd;
 
-// The leaflet of a French boxed set.
-rules!(House "house" {
-    const CAPTURE_IS_FREE: bool = true;
-    const BLOCKED: Outcome = Outcome::Draw;
-    const MIRRORED: bool = true;
-});
-
-rules!(Killer "killer" {
-    const KING_STOPS_BEHIND_KING: bool = true;
-});
-
-rules!(Breakthrough "breakthrough" {
-    const KINGS: Kings = Kings::Winning;
-    const DRAWS: Draws = Draws::Never;
-});
-
-rules!(Antidraughts "antidraughts" {
-    const WIPED_OUT: Outcome = Outcome::Win;
-    const DRAWS: Draws = Draws::Repetition;
-});
-
-rules!(Frisian "frisian" {
-    const CAPTURES_STRAIGHT: bool = true;
-    const CAPTURES_BY_WORTH: bool = true;
-    const KINGS: Kings = Kings::Limited;
-    const DRAWS: Draws = Draws::Frisian;
-});
+impl Rules for Fmjd {
+    const SET: RuleSet = RuleSet::FMJD;
+}

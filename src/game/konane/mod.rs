@@ -9,7 +9,7 @@ mod symmetry;
 use jumps::Ends;
 pub use jumps::Jumps;
 pub use layout::{Cell, Cells, Large, Size, Small};
-pub use notation::game_name_of;
+pub use notation::{size_named, size_of_position};
 
 use super::{Game, Move, MoveKey, Player};
 
@@ -35,6 +35,11 @@ struct Side<C> {
 }
 
 impl<C: Cells> Konane<C> {
+    /// The initial position.
+    pub fn full(size: Size) -> Self {
+        Self::new(size, BLACK, |_| true)
+    }
+
     /// The position with stones wherever `has_stone` says.
     fn new(size: Size, turn: Player, has_stone: impl Fn(Cell) -> bool) -> Self {
         let side = |player: Player| Side::<C> {

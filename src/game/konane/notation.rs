@@ -3,29 +3,31 @@
 use super::jumps::Ends;
 use super::layout::{Cell, Cells, Size};
 use super::{BLACK, Konane, WHITE};
+use crate::game::catalogue::KONANE;
 use crate::game::notation::{bare_position, illegal_move, is_dash, list_moves, means_start};
 use crate::game::{Error, Game, Move, Notation, Player, excerpt};
 
 const EXAMPLE: &str = "bwbw/wbwb/bwbw/wbwb b";
 
-/// The name of the game whose board the position `text` fills, or `None` if it says `start`.
-pub fn game_name_of(text: &str) -> Result<Option<String>, Error> {
-    Ok(Grid::parse(text).map_err(Error::Position)?.map(|grid| game_name(grid.size)))
+/// The board that the position `text` fills, or `None` if it says `start`.
+pub fn size_of_position(text: &str) -> Result<Option<Size>, Error> {
+    Ok(Grid::parse(text).map_err(Error::Position)?.map(|grid| grid.size))
 }
 
 fn game_name(size: Size) -> String {
     if size == Size::USUAL {
-        "konane".to_owned()
+        KONANE.name.to_owned()
     } else {
-        format!("konane-{}x{}", size.width(), size.height())
+        format!("{}-{}x{}", KONANE.name, size.width(), size.height())
     }
 }
 
-fn size_named(name: &str) -> Option<Size> {
-    if name == "konane" {
+pub fn size_named(name: &str) -> Option<Size> {
+    let sides = name.strip_prefix(KONANE.name)?;
+    if sides.is_empty() {
         return Some(Size::USUAL);
     }
-    let (width, height) = name.strip_prefix("konane-")?.split_once('x')?;
+    let (width, height) = sides.strip_prefix('-')?.split_once('x')?;
     Size::new(width.parse().ok()?, height.parse().ok()?).ok()
 }
 
@@ -202,7 +204,7 @@ impl<C: Cells> Notation for Konane<C> {
     fn start(name: &str) -> Result<Self, Error> {
         let size = size_named(name).filter(|size| size.fits::<C>());
         let size = size.ok_or_else(|| Error::Game(format!("not Kōnane with sides up to {}", C::MAX_SIDE)))?;
-        Ok(Self::new(size, BLACK, |_| true))
+        Ok(Self::full(size))
     }
 
     fn game_name(&self) -> String {
@@ -211,7 +213,7 @@ impl<C: Cells> Notation for Konane<C> {
 
     fn parse_position(&self, text: &str) -> Result<Self, Error> {
         match Grid::parse(text).map_err(Error::Position)? {
-            None => Ok(Self::new(self.size, BLACK, |_| true)),
+            None => Ok(Self::full(self.size)),
             Some(grid) if grid.size.fits::<C>() => {
                 Ok(Self::new(grid.size, grid.turn, |cell| grid.stone(cell).is_some()))
             }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::message::{GameRequest, Verdict};
+use super::message::{Claim, GameRequest};
 use crate::engine::{Clock, Limits, Purpose};
 use crate::game::{AnyGame, Game, History, Move, Player};
 use crate::record::Record;
@@ -77,7 +77,7 @@ impl Bout {
     }
 
     /// The game's record. The rules decide the result, or else a resignation or the move limit.
-    pub fn record(&self, our_name: &str, their_verdict: Verdict) -> Record {
+    pub fn record(&self, our_name: &str, their_verdict: Claim) -> Record {
         let mut record = Record::new(&self.game);
         let (white, black) = if self.ours == Player::First {
             (our_name, &*self.opponent)
@@ -89,8 +89,8 @@ impl Bout {
         record.tags.set("Black", black);
         match (self.game.ending(), their_verdict) {
             (Some(ending), _) => record.set_winner(ending.winner),
-            (None, Verdict::ILose) => record.set_winner(Some(self.ours)),
-            (None, Verdict::Draw) => record.set_winner(None),
+            (None, Claim::ILose) => record.set_winner(Some(self.ours)),
+            (None, Claim::Draw) => record.set_winner(None),
             (None, _) if self.is_at_move_limit() => record.set_winner(None),
             (None, _) => record.tags.set("Result", "*"),
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::game::draughts::board::{Square, squares};
-use crate::game::{Family, Move, Notation, Player, excerpt};
+use crate::game::{Described, Move, Notation, Player, excerpt};
 use crate::text::{clamped_seconds, parse_number};
 
 pub const LONGEST_MESSAGE: usize = 127;
@@ -16,7 +16,7 @@ pub enum Message {
     GameRequest(GameRequest),
     GameAnswer { name: String, answer: Answer },
     Move { seconds: u32, from: u32, to: u32, taken: Vec<u32> },
-    GameEnd { verdict: Verdict, is_last: bool },
+    GameEnd { verdict: Claim, is_last: bool },
     Chat(String),
     BackRequest { move_number: u32, turn: Player },
     BackAnswer(Answer),
@@ -44,14 +44,14 @@ pub enum Answer {
 
 /// How the sender sees the end of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Claim {
     Unknown,
     ILose,
     Draw,
     IWin,
 }
 
-impl Verdict {
+impl Claim {
     pub fn of(winner: Option<Player>, sender: Player) -> Self {
         winner.map_or(Self::Draw, |winner| if winner == sender { Self::IWin } else { Self::ILose })
     }
@@ -184,8 +184,7 @@ impl Fields<'_> {
     }
 
     fn game_end(&mut self) -> Result<Message, String> {
-        let verdict =
-            self.choice("the reason", &[Verdict::Unknown, Verdict::ILose, Verdict::Draw, Verdict::IWin])?;
+        let verdict = self.choice("the reason", &[Claim::Unknown, Claim::ILose, Claim::Draw, Claim::IWin])?;
         Ok(Message::GameEnd { verdict, is_last: self.choice("the stop code", &[false, true])? })
     }
 

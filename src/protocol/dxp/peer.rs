@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, at, never, select};
 
 use super::bout::Bout;
 use super::link::{Link, Received};
-use super::message::{Answer, GameRequest, Message, Verdict, find_move};
+use super::message::{Answer, Claim, GameRequest, Message, find_move};
 use super::{News, Order, Plan};
 use crate::engine::{Engine, Event, Purpose, Report, Search};
 use crate::game::{AnyGame, Game, Move, Player};
@@ -96,7 +96,7 @@ impl<'a> Peer<'a> {
     fn part(mut self, what_it_did: &str) -> Result<bool> {
         let was_last = matches!(self.awaited, Some((Awaited::GameEnd { is_last: true }, _)));
         let was_playing = self.bout.as_ref().is_some_and(|bout| bout.game.ending().is_none());
-        self.close_game(Verdict::Unknown)?;
+        self.close_game(Claim::Unknown)?;
         if !was_last && (was_playing || self.plan.is_some_and(|plan| self.games_played < plan.games)) {
             bail!("the other side {what_it_did} before the games were over");
         }
@@ -153,7 +153,7 @@ impl<'a> Peer<'a> {
             },
             Order::Quit if self.bout.is_none() => self.is_finished = true,
             Order::Quit => {
-                self.end_game(Verdict::Unknown, true);
+                self.end_game(Claim::Unknown, true);
                 self.awaited =
                     Some((Awaited::GameEnd { is_last: true }, Instant::now() + PATIENCE_WHEN_QUITTING));
             }
@@ -235,7 +235,7 @@ impl<'a> Peer<'a> {
             }
             Err(cause) => {
                 // The two boards now differ, so the game cannot go on.
-                self.end_game(Verdict::Unknown, self.is_last_game());
+                self.end_game(Claim::Unknown, self.is_last_game());
                 self.complain(cause)
             }
         }
@@ -255,7 +255,7 @@ impl<'a> Peer<'a> {
         };
         let ending = bout.game.ending().filter(|_| self.plan.is_some() || !bout.game.position().has_moves());
         if ending.is_some() || self.plan.is_some() && bout.is_at_move_limit() {
-            let verdict = ending.map_or(Verdict::Unknown, |ending| Verdict::of(ending.winner, bout.ours));
+            let verdict = ending.map_or(Claim::Unknown, |ending| Claim::of(ending.winner, bout.ours));
             self.end_game(verdict, self.is_last_game());
         } else if let Some((search, _)) = pondering
             .filter(|(_, expected)| expected.is_some() && expected.as_ref() == bout.game.moves().last())
@@ -287,30 +287,30 @@ impl<'a> Peer<'a> {
         Ok(())
     }
 
-    fn end_game(&mut self, verdict: Verdict, is_last: bool) {
+    fn end_game(&mut self, verdict: Claim, is_last: bool) {
         if !matches!(self.awaited, Some((Awaited::GameEnd { .. }, _))) {
             self.send_and_await(&Message::GameEnd { verdict, is_last }, Awaited::GameEnd { is_last });
         }
     }
 
-    fn hear_end(&mut self, mut verdict: Verdict, mut is_last: bool) -> Result<()> {
+    fn hear_end(&mut self, mut verdict: Claim, mut is_last: bool) -> Result<()> {
         if self.bout.is_none() {
             self.is_finished |= is_last;
             return Ok(());
         }
         if let Some((Awaited::GameEnd { is_last: we_said_last }, _)) = self.awaited.take() {
             // An answer is never answered. Nor is its reason believed: pydraughts echoes ours.
-            (verdict, is_last) = (Verdict::Unknown, is_last || we_said_last);
+            (verdict, is_last) = (Claim::Unknown, is_last || we_said_last);
         } else {
             is_last |= self.is_last_game();
-            self.send(&Message::GameEnd { verdict: Verdict::Unknown, is_last });
+            self.send(&Message::GameEnd { verdict: Claim::Unknown, is_last });
         }
         self.close_game(verdict)?;
         self.is_finished = is_last;
         if is_last { Ok(()) } else { self.request_game() }
     }
 
-    fn close_game(&mut self, their_verdict: Verdict) -> Result<()> {
+    fn close_game(&mut self, their_verdict: Claim) -> Result<()> {
         self.search = None;
         let Some(bout) = self.bout.take() else { return Ok(()) };
         self.games_played += 1;

@@ -7,7 +7,7 @@ mod params;
 use super::session::{self, Dialect, Failure};
 use super::unknown_command;
 use crate::engine::{Purpose, Report};
-use crate::game::{AnyGame, Family, Move, Notation, write_line};
+use crate::game::{AnyGame, Described, Move, Notation, write_line};
 use level::Level;
 use message::{Arguments, quoted};
 pub use params::variant_of;

@@ -5,25 +5,22 @@ use std::time::Duration;
 use super::Session;
 use super::message::{quoted, quoted_if_needed};
 use crate::engine::{Algorithm, Level, Options, within};
-use crate::game::{AnyGame, Notation, excerpt};
+use crate::game::{AnyGame, Described, Description, GAMES, Notation, excerpt};
 use crate::protocol::session::Failure;
 use crate::text::{parse_count, parse_switch};
-
-/// Hub's names for the games, then ours.
-pub const VARIANTS: [(&str, &str); 6] = [
-    ("normal", "international"),
-    ("killer", "killer"),
-    ("bt", "breakthrough"),
-    ("frisian", "frisian"),
-    ("losing", "antidraughts"),
-    ("house", "house"),
-];
 
 /// `tt-size` is the base-2 logarithm of a number of 16-byte entries, so 16 is one megabyte.
 const TT_SIZES: std::ops::RangeInclusive<u64> = 16..=30;
 
 pub fn variant_of(game: &impl Notation) -> Option<&'static str> {
-    VARIANTS.iter().find(|(_, name)| *name == game.game_name()).map(|&(variant, _)| variant)
+    game.description()?.hub_name
+}
+
+/// Games with the same rules are neighbours in the list, and are one variant here.
+fn variants() -> Vec<&'static str> {
+    let mut names: Vec<_> = GAMES.iter().filter_map(|game| game.hub_name).collect();
+    names.dedup();
+    names
 }
 
 pub fn declarations(session: &Session) -> Vec<String> {
@@ -35,11 +32,7 @@ pub fn declarations(session: &Session) -> Vec<String> {
         format!("param name={name} value={value} type=int min={} max={}", range.start(), range.end())
     };
     vec![
-        choice(
-            "variant",
-            variant_of(session.rules()).unwrap_or_default(),
-            &VARIANTS.map(|(variant, _)| variant),
-        ),
+        choice("variant", variant_of(session.rules()).unwrap_or_default(), &variants()),
         "param name=ponder value=false type=bool".to_owned(),
         number("threads", options.threads() as u64, Options::thread_range()),
         number("tt-size", u64::from(options.hash_megabytes().ilog2()) + TT_SIZES.start(), TT_SIZES),
@@ -79,11 +72,12 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), Failure
 }
 
 fn game_of_variant(value: &str) -> Result<AnyGame, Failure> {
-    let is_named =
-        |&&(variant, name): &&(&str, &str)| [variant, name].iter().any(|n| n.eq_ignore_ascii_case(value));
-    let (_, name) = VARIANTS.iter().find(is_named).ok_or_else(|| {
-        let variants = VARIANTS.map(|(variant, _)| variant).join(", ");
-        format!("there is no variant '{}' (the variants are {variants})", excerpt(value))
+    let is_named = |game: &&&Description| {
+        game.hub_name
+            .is_some_and(|variant| [variant, game.name].iter().any(|n| n.eq_ignore_ascii_case(value)))
+    };
+    let game = GAMES.iter().find(is_named).ok_or_else(|| {
+        format!("there is no variant '{}' (the variants are {})", excerpt(value), variants().join(", "))
     })?;
-    Ok(AnyGame::start(name)?)
+    Ok(AnyGame::of(game)?)
 }

@@ -2,7 +2,7 @@
 
 use super::node::{Node, Worker};
 use super::table::{Bound, Entry};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
 use crate::game::Tension;
 use crate::search::Searchable;
@@ -38,16 +38,15 @@ impl<G: Searchable> Worker<'_, G> {
     /// side has a capture.
     #[inline(always)]
     pub fn futility_cutoff(&mut self, position: &G, node: Node) -> Option<Score> {
-        let futility = G::TUNING.futility?;
-        if node.depth > futility.depth || !self.may_prune(node) {
+        if node.depth > self.tuning.futility_depth || !self.may_prune(node) {
             return None;
         }
         if position.tension() != Tension::Calm || position.is_threatened() || !position.has_moves() {
             return None;
         }
         let (estimates, estimate) = (self.leaves.estimates, self.leaves.estimate(position));
-        let least = estimate.plus(-futility.above * i32::from(node.depth));
-        let most = futility.below.map(|below| estimate.plus(below * i32::from(node.depth)));
+        let least = estimate.plus(-self.tuning.futility_above * i32::from(node.depth));
+        let most = self.tuning.futility_below.map(|below| estimate.plus(below * i32::from(node.depth)));
         let cut =
             (least >= node.window.beta).then_some(least).or(most.filter(|&most| most <= node.window.alpha));
         self.leaves.estimates = estimates + u64::from(cut.is_some());
@@ -57,11 +56,12 @@ impl<G: Searchable> Worker<'_, G> {
     /// A shallow search that clears beta by a wide margin stands in for the deep one. This does the
     /// work of a null move, which zugzwang makes unsound in these games.
     pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Score>, Stopped> {
-        let margin = G::TUNING.probcut_margin * i32::from(node.depth);
+        let margin = self.tuning.probcut_margin * i32::from(node.depth);
         let window = Window::above(node.window.alpha.plus(margin));
         let depth = probcut_depth(node);
         let estimates = self.leaves.estimates;
-        let score = call_tuned!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;
+        let score =
+            call_with_best_isa!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;
         let cuts = score >= window.beta;
         self.leaves.estimates = estimates + u64::from(cuts);
         Ok(cuts.then(|| if score.is_win() { score } else { score.plus(-margin) }))

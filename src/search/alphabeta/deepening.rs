@@ -130,7 +130,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         depth: u32,
         found: &mut Option<Line>,
     ) -> Result<(), Stopped> {
-        let mut margin = G::TUNING.aspiration_margin;
+        let mut margin = self.monitor.tuning.aspiration_margin;
         let mut window = match self.lines.get(rank).map(|line| line.score) {
             Some(score) if depth >= ASPIRATION_MIN_DEPTH && !score.is_decisive() => {
                 Window { alpha: score.plus(-margin), beta: score.plus(margin) }

@@ -4,10 +4,10 @@ use super::cutoffs::{endgame_cutoff, probcut_depth, win_distance_cutoff};
 use super::ordering::SuccessRates;
 use super::reduction;
 use super::table::{Bound, Entry, View};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
 use crate::game::hash::mix;
-use crate::game::{Move, MoveKey, Tension};
+use crate::game::{Move, MoveKey, Tension, Tuning};
 use crate::search::control::{Monitor, Stopped};
 use crate::search::quiescence::{Quiescence, Window, drawn_by_count, score_without_moves};
 use crate::search::root::{Path, Root};
@@ -46,6 +46,7 @@ impl Node {
 pub struct Worker<'a, G: Searchable> {
     pub leaves: Quiescence<'a, G>,
     pub path: Path,
+    pub tuning: Tuning,
     table: View<'a>,
     rates: SuccessRates,
     /// By ply, the best line from the position there, last move first.
@@ -60,6 +61,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         Self {
             leaves: Quiescence::new(&root.position, monitor),
             path: Path::new(root),
+            tuning: monitor.tuning,
             table,
             rates: SuccessRates::new(),
             lines: vec![Vec::new(); MAX_PLY + 2],
@@ -93,7 +95,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         if node.depth <= 0 || node.ply() >= MAX_PLY {
             return self.leaves.search(position, node.window, node.ply());
         }
-        call_tuned!(Self::search_interior, self, position, node)
+        call_with_best_isa!(Self::search_interior, self, position, node)
     }
 
     #[inline(always)]
@@ -141,11 +143,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return Ok(score);
         }
         let mut hint = entry.and_then(|entry| entry.best);
-        if node.depth >= G::TUNING.probcut_min_depth && self.may_prune(node) {
+        if node.depth >= self.tuning.probcut_min_depth && self.may_prune(node) {
             if let Some(score) = self.probcut(position, node)? {
                 return Ok(score);
             }
-            if G::TUNING.follows_probcut {
+            if self.tuning.follows_probcut {
                 hint = hint.or_else(|| self.table.probe(key, probcut_depth(node))?.best);
             }
         }
@@ -184,7 +186,9 @@ impl<'a, G: Searchable> Worker<'a, G> {
             }
             let mv = self.leaves.moves[index];
             let reduction = if may_reduce {
-                reduction::plies::<G>(index - first, node, || self.rates.is_rarely_best(position, mv))
+                reduction::plies(&self.tuning, index - first, node, || {
+                    self.rates.is_rarely_best(position, mv)
+                })
             } else {
                 0
             };

@@ -15,14 +15,14 @@ use super::control::Monitor;
 use super::root::Root;
 use super::{Depth, Line, Report};
 use crate::eval::{Evaluator, Score};
-use crate::game::{Move, Outcome};
+use crate::game::{Move, Outcome, Tuning};
 use crate::search::Searchable;
 use node::Node;
 use playout::{Worker, proven_best};
 
 const PLAYOUTS_PER_CLOCK_CHECK: u64 = 32;
 
-/// `moves` are the legal ones. Between equal proofs, the earlier is chosen.
+/// `tree` must have been given this root. `moves` are the legal ones. Between equal proofs, the earlier is chosen.
 pub fn search<G: Searchable>(
     tree: &mut Tree,
     root: Root<G>,
@@ -30,7 +30,6 @@ pub fn search<G: Searchable>(
     monitor: &Monitor,
     progress: &mut dyn FnMut(Report),
 ) -> Report {
-    tree.set_root(&root);
     let start = Start { root, moves };
     let mut playouts = 0;
     loop {
@@ -38,7 +37,7 @@ pub fn search<G: Searchable>(
         let can_go_on = tree.needs_pruning() && !tree.root().children().is_empty() && !monitor.must_stop();
         if !can_go_on
             || is_done(tree, monitor, playouts)
-            || tree.prune(G::TUNING.joins_transpositions, || monitor.must_stop()).is_err()
+            || tree.prune(monitor.tuning.joins_transpositions, || monitor.must_stop()).is_err()
         {
             return report(tree, &start, monitor, playouts);
         }
@@ -92,14 +91,15 @@ fn is_done(tree: &Tree, monitor: &Monitor, playouts: u64) -> bool {
 }
 
 fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playouts: u64) -> Report {
+    let tuning = &monitor.tuning;
     let children = tree.children(tree.root());
     let proof = proven_best(children);
     let mut ranked: Vec<&Node> = children.iter().collect();
     let place =
         |child: &Node| child.proof().and_then(|_| start.moves.iter().position(|&mv| mv == child.mv()));
-    ranked.sort_by_cached_key(|child| (Reverse(preference::<G>(child)), place(child)));
+    ranked.sort_by_cached_key(|child| (Reverse(preference(child, tuning)), place(child)));
     let mut lines: Vec<Line> =
-        ranked.iter().take(monitor.request.lines).map(|child| line::<G>(tree, child)).collect();
+        ranked.iter().take(monitor.request.lines).map(|child| line(tree, child, tuning)).collect();
     if lines.is_empty() {
         let score = start.root.position.evaluator(monitor.request.weights).evaluate(&start.root.position);
         lines.push(Line { score, moves: start.moves[..1].to_vec() });
@@ -108,19 +108,23 @@ fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playo
 }
 
 /// Proven wins come first and proven losses last. The rest go by their visits, weighted by minimax values.
-fn preference<G: Searchable>(node: &Node) -> (Score, u64, Score) {
-    let weight = f64::from(G::TUNING.minimax_in_choice * node.minimax()).exp();
-    (node.proof().unwrap_or(Score::DRAW), (f64::from(node.visits()) * weight) as u64, mean_score::<G>(node))
+fn preference(node: &Node, tuning: &Tuning) -> (Score, u64, Score) {
+    let weight = f64::from(tuning.minimax_in_choice * node.minimax()).exp();
+    (
+        node.proof().unwrap_or(Score::DRAW),
+        (f64::from(node.visits()) * weight) as u64,
+        mean_score(node, tuning),
+    )
 }
 
-fn mean_score<G: Searchable>(node: &Node) -> Score {
-    Score::from_expectation_at(G::TUNING.result_scale, node.mean_result())
+fn mean_score(node: &Node, tuning: &Tuning) -> Score {
+    Score::from_expectation_at(tuning.result_scale, node.mean_result())
 }
 
-fn line<G: Searchable>(tree: &Tree, first: &Node) -> Line {
+fn line(tree: &Tree, first: &Node, tuning: &Tuning) -> Line {
     let nodes = std::iter::successors(Some(first), |node| {
-        tree.children(node).iter().max_by_key(|child| preference::<G>(child))
+        tree.children(node).iter().max_by_key(|child| preference(child, tuning))
     });
-    let score = first.proof().unwrap_or_else(|| mean_score::<G>(first));
+    let score = first.proof().unwrap_or_else(|| mean_score(first, tuning));
     Line { score, moves: nodes.take(Depth::MAX.plies() as usize).map(Node::mv).collect() }
 }

@@ -3,9 +3,9 @@
 use super::node::{MOST_CHILDREN, Node};
 use super::traffic::Traffic;
 use super::tree::Tree;
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
-use crate::game::Move;
+use crate::game::{Move, Tuning};
 use crate::search::Searchable;
 use crate::search::control::{Monitor, Stopped};
 use crate::search::quiescence::{Quiescence, Window};
@@ -17,6 +17,7 @@ const PRIOR_TEMPERATURE: f32 = 120.0;
 pub struct Worker<'a, G: Searchable> {
     tree: &'a Tree,
     root: G,
+    tuning: Tuning,
     pub leaves: Quiescence<'a, G>,
     path: Path,
     traffic: Traffic,
@@ -33,6 +34,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
         Self {
             tree,
             root: root.position,
+            tuning: monitor.tuning,
             leaves,
             path,
             traffic: Traffic::new(monitor.request.threads),
@@ -45,7 +47,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     /// Runs one playout. It stops the thread if the search is over or the tree is full.
     pub fn playout(&mut self) -> Result<(), Stopped> {
         self.leaves.nodes.visit()?;
-        call_tuned!(Self::descend_and_back_up, self, (), ())
+        call_with_best_isa!(Self::descend_and_back_up, self, (), ())
     }
 
     #[inline(always)]
@@ -71,7 +73,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             if weight > 0 {
                 node.begin_visits(weight);
             }
-            match select::<G>(self.tree.children(node), node.visits()) {
+            match select(self.tree.children(node), node.visits(), &self.tuning) {
                 Some(child) if node.proof().is_none() => {
                     (node, position) = (child, position.play(child.mv()))
                 }
@@ -84,19 +86,19 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn judge(&mut self, leaf: &Node, position: &G) -> Result<f32, Stopped> {
         if let Some(proof) = leaf.proof() {
-            return Ok(proof.expectation_at(G::TUNING.result_scale));
+            return Ok(proof.expectation_at(self.tuning.result_scale));
         }
         if !leaf.claim() {
             return Ok(leaf.mean_result());
         }
-        if G::TUNING.joins_transpositions
+        if self.tuning.joins_transpositions
             && let Some(children) = self.tree.twins.children(position.hash())
         {
             leaf.set_children(children);
             return Ok(1.0 - best_minimax(self.tree.children(leaf)));
         }
         let best = self.expand(leaf, position).inspect_err(|_| leaf.set_children(0..0))?;
-        Ok((-best).expectation_at(G::TUNING.result_scale))
+        Ok((-best).expectation_at(self.tuning.result_scale))
     }
 
     /// Gives `leaf` its children, each valued by a quiescence search, and returns the best score.
@@ -115,12 +117,12 @@ impl<'a, G: Searchable> Worker<'a, G> {
         {
             child.reset(
                 mv,
-                score.expectation_at(G::TUNING.result_scale),
+                score.expectation_at(self.tuning.result_scale),
                 weight / total,
                 is_proven.then_some(score),
             );
         }
-        if G::TUNING.joins_transpositions {
+        if self.tuning.joins_transpositions {
             self.tree.twins.add(position.hash(), &range);
         }
         leaf.set_children(range);
@@ -162,7 +164,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 }
             }
             if weight > 0 {
-                if G::TUNING.minimax_share > 0.0
+                if self.tuning.minimax_share > 0.0
                     && let children @ [_, ..] = self.tree.children(node)
                 {
                     node.set_minimax(1.0 - best_minimax(children));
@@ -176,14 +178,17 @@ impl<'a, G: Searchable> Worker<'a, G> {
 
 /// PUCT: the child that is worth most, with a bonus for being little explored.
 #[inline(always)]
-fn select<G: Searchable>(children: &[Node], parent_visits: u32) -> Option<&Node> {
-    let exploration = G::TUNING.exploration * (parent_visits as f32).sqrt();
+fn select<'a>(children: &'a [Node], parent_visits: u32, tuning: &Tuning) -> Option<&'a Node> {
+    let exploration = tuning.exploration * (parent_visits as f32).sqrt();
     let mut best = (f32::MIN, children.first()?);
     for child in children {
         let urgency = match child.proof() {
             Some(proof) if proof.is_loss() => -1.0,
-            Some(proof) => proof.expectation_at(G::TUNING.result_scale),
-            None => worth::<G>(child) + exploration * child.prior() / (1.0 + child.visits() as f32),
+            Some(proof) => proof.expectation_at(tuning.result_scale),
+            None => {
+                worth(child, tuning.minimax_share)
+                    + exploration * child.prior() / (1.0 + child.visits() as f32)
+            }
         };
         if urgency > best.0 {
             best = (urgency, child);
@@ -193,9 +198,9 @@ fn select<G: Searchable>(children: &[Node], parent_visits: u32) -> Option<&Node>
 }
 
 #[inline(always)]
-fn worth<G: Searchable>(node: &Node) -> f32 {
-    let (mean, share) = (node.mean_result(), G::TUNING.minimax_share);
-    if share > 0.0 { mean + share * (node.minimax() - mean) } else { mean }
+fn worth(node: &Node, minimax_share: f32) -> f32 {
+    let mean = node.mean_result();
+    mean + minimax_share * (node.minimax() - mean)
 }
 
 /// The score of a position with these moves, if one is proven to win or all are proven.

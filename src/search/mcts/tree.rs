@@ -1,7 +1,6 @@
 //! The tree's memory: two halves of a fixed arena. The tree grows in one. When that is full, or
 //! the game moves on, the part worth keeping is copied to the other. Nodes may share their children.
 
-use std::any::Any;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -31,8 +30,6 @@ pub struct Tree {
     half: usize,
     next_free: CachePadded<AtomicUsize>,
     root: usize,
-    /// The `Root<G>` that the tree belongs to.
-    position: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl Tree {
@@ -40,11 +37,7 @@ impl Tree {
         let addressable = (u32::MAX as usize - 1).saturating_mul(size_of::<Node>());
         let twins = Twins::new(bytes / TWINS_SHARE)?;
         let arena = LargeArray::new((bytes - bytes / TWINS_SHARE).min(addressable))?;
-        Ok(Self { arena, twins, half: 0, next_free: AtomicUsize::new(1).into(), root: 0, position: None })
-    }
-
-    pub fn clear(&mut self) {
-        self.position = None;
+        Ok(Self { arena, twins, half: 0, next_free: AtomicUsize::new(1).into(), root: 0 })
     }
 
     pub fn root(&self) -> &Node {
@@ -74,10 +67,9 @@ impl Tree {
         self.next_free.load(Relaxed) > self.half + self.capacity() || self.root().visits() >= MOST_VISITS
     }
 
-    /// Moves the root to `new_root`, keeping its subtree if the last search has one.
-    pub fn set_root<G: Game>(&mut self, new_root: &Root<G>) {
-        let old_root = self.position.take().and_then(|position| position.downcast::<Root<G>>().ok());
-        match old_root.and_then(|old_root| self.find(self.root, &old_root, new_root, PLIES_TO_NEW_ROOT)) {
+    /// Moves the root to `new_root`, keeping its subtree if the tree that grew from `old_root` has one.
+    pub fn set_root<G: Game>(&mut self, old_root: Option<&Root<G>>, new_root: &Root<G>) {
+        match old_root.and_then(|old_root| self.find(self.root, old_root, new_root, PLIES_TO_NEW_ROOT)) {
             Some(index) if !self.arena[index].children().is_empty() => self.root = index,
             _ => {
                 (self.half, self.root, self.next_free) = (0, 0, AtomicUsize::new(1).into());
@@ -85,7 +77,6 @@ impl Tree {
                 self.root().reset(Move::default(), 0.5, 1.0, None);
             }
         }
-        self.position = Some(Box::new(new_root.clone()));
     }
 
     fn find<G: Game>(&self, index: usize, here: &Root<G>, wanted: &Root<G>, plies: usize) -> Option<usize> {

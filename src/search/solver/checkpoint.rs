@@ -12,19 +12,19 @@ use anyhow::{anyhow, ensure};
 use super::{Confidence, Verdict};
 use crate::container::Format;
 use crate::files;
+use crate::game::catalogue::KONANE;
 use crate::game::{AnyGame, Notation};
 
 const FORMAT: Format = Format { magic: *b"DMRPROOF", version: 1, name: "a file of Damier's proofs" };
 const LARGEST_FILE: u64 = 4 << 30;
-/// A position gives its own size.
-const GAME: &str = "konane";
 
 pub fn is_checkpoint(path: &Path) -> bool {
     FORMAT.begins(path)
 }
 
 pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
-    let rules = AnyGame::start(GAME)?;
+    // A position gives its own size.
+    let rules = AnyGame::of(&KONANE)?;
     let verdicts: BTreeMap<String, Verdict> = Confidence::passes()
         .flat_map(|confidence| [true, false].map(|wins| Verdict { wins, confidence }))
         .map(|verdict| (word(verdict), verdict))
@@ -35,7 +35,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
         Ok((rules.parse_position(position).map_err(|cause| cause.to_string())?, verdict))
     };
     let results = files::read_whole(path, LARGEST_FILE).and_then(|bytes| {
-        String::from_utf8_lossy(FORMAT.unwrap(GAME, &bytes)?).lines().map(result).collect()
+        String::from_utf8_lossy(FORMAT.unwrap(KONANE.name, &bytes)?).lines().map(result).collect()
     });
     results.map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))
 }
@@ -59,7 +59,7 @@ pub fn write(verdicts: Vec<(AnyGame, Verdict)>, out: &mut dyn Write) -> anyhow::
     }
     let text: String =
         sorted.iter().map(|(position, &verdict)| format!("{position} {}\n", word(verdict))).collect();
-    out.write_all(&FORMAT.wrap(GAME, text.as_bytes()))?;
+    out.write_all(&FORMAT.wrap(KONANE.name, text.as_bytes()))?;
     Ok(sorted.len())
 }
 

@@ -48,7 +48,7 @@ fn winning_proof<G: Solvable>(
         move_overhead: Duration::ZERO,
         ..*request
     };
-    let attempt = Monitor::new(&half, false);
+    let attempt = Monitor::new(&half, monitor.tuning, false);
     let proof = prove(position, proofs, &attempt);
     monitor.add_nodes(attempt.nodes());
     proof.filter(|(verdict, _)| verdict.wins).map(|_| report(position, proof, monitor))

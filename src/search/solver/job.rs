@@ -41,7 +41,9 @@ impl Job {
         pool: &rayon::ThreadPool,
         mut watch: impl FnMut(u64) -> anyhow::Result<()>,
     ) -> anyhow::Result<Option<Report>> {
-        let (proofs, monitor, (sender, done)) = (&self.proofs, &Monitor::new(request, false), bounded(1));
+        let proofs = &self.proofs;
+        let monitor = &Monitor::new(request, position.description.tuning, false);
+        let (sender, done) = bounded(1);
         pool.in_place_scope(|scope| {
             scope.spawn(move |_| {
                 drop(

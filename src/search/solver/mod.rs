@@ -44,14 +44,10 @@ pub trait Solvable: Searchable + Into<AnyGame> {
     fn freedom(&self) -> i32;
 }
 
-/// As `with_game!`, for a game that is [`Solvable`]. It gives `None` for any other.
+/// As `with_game!`, for a game that is [`Solvable`]. It gives `None` for draughts.
 macro_rules! with_solvable {
     ($any:expr, $name:ident => $body:expr) => {
-        match $any.0 {
-            $crate::game::Variant::Konane($name) => Some($body),
-            $crate::game::Variant::LargeKonane($name) => Some($body),
-            _ => None,
-        }
+        $crate::game::match_family!($any, Draughts(_) => None, Konane($name) => Some($body))
     };
 }
 pub(crate) use with_solvable;

@@ -3,7 +3,7 @@
 
 use super::replies::Replies;
 use super::{Confidence, Proofs, Solvable, Verdict};
-use crate::cpu::call_tuned;
+use crate::cpu::call_with_best_isa;
 use crate::eval::{Evaluator, Score};
 use crate::game::{Move, MoveKey};
 use crate::search::control::{Monitor, NodeCounter, Stopped};
@@ -107,7 +107,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
     ) -> Result<Option<Verdict>, Stopped> {
         let skipped = |&pass: &Confidence| known.is_none_or(|known| known.confidence < pass);
         let Some(wanted) = node.wanted.previous().filter(skipped) else { return Ok(None) };
-        let verdict = call_tuned!(Self::judge, &mut *self, position, &Child { wanted, ..*node })?;
+        let verdict = call_with_best_isa!(Self::judge, &mut *self, position, &Child { wanted, ..*node })?;
         Ok((verdict.confidence >= node.wanted).then_some(verdict))
     }
 
@@ -224,7 +224,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
             {
                 return Ok((told, None));
             }
-            let verdict = -call_tuned!(Self::judge, &mut *self, &position.play(child.mv), &child)?;
+            let verdict = -call_with_best_isa!(Self::judge, &mut *self, &position.play(child.mv), &child)?;
             if verdict.wins {
                 let rivals = self.children[first..listed].iter().map(|rival| rival.mv_key);
                 self.replies.reward(node.mv_key, child.mv_key, rivals);
@@ -244,7 +244,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
         let mut wins = self.moves[first..].iter().any(|&mv| !position.play(mv).has_moves());
         while !wins && self.moves.len() > first {
             let child = position.play(self.moves.pop().unwrap_or_default());
-            wins = !call_tuned!(Self::wins_unaided, &mut *self, &child, ())?;
+            wins = !call_with_best_isa!(Self::wins_unaided, &mut *self, &child, ())?;
         }
         self.moves.truncate(first);
         Ok(wins)

@@ -6,7 +6,7 @@
 use super::board::Bitboard;
 use super::count::{Sets, UNSETTLED, count_moves, forward};
 use super::position::Position;
-use super::rules::International;
+use super::rules::Fmjd;
 use crate::cpu::vectorised;
 use crate::game::{Move, Player};
 
@@ -68,7 +68,7 @@ impl Batch {
 }
 
 /// For positions that have the same side to move.
-pub struct Tally {
+pub struct BulkCounter {
     /// Without kings, and with them.
     fresh: [Batch; 2],
     with_long_captures: [Batch; 2],
@@ -76,7 +76,7 @@ pub struct Tally {
     total: u64,
 }
 
-impl Tally {
+impl BulkCounter {
     #[inline(always)]
     pub fn new(turn: Player) -> Self {
         let batches = [Batch { fields: [[0; BATCH]; 3], len: 0 }; 2];
@@ -139,7 +139,7 @@ impl Tally {
         let (batch, first) = (&mut self.with_long_captures[usize::from(has_kings)], scratch.len());
         let (moves, unsettled) = batch.count::<true>(has_kings, forward(self.turn));
         for [own, enemy, kings] in unsettled.map(|at| batch.get(at)) {
-            Position { own, enemy, kings, turn: self.turn }.follow_captures::<International, false>(scratch);
+            Position { own, enemy, kings, turn: self.turn }.follow_captures::<Fmjd, false>(scratch);
         }
         self.total += moves + scratch.drain(first..).len() as u64;
     }

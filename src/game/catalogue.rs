@@ -1,0 +1,134 @@
+//! Damier's games: the list, and a description of each.
+
+use super::any::games;
+use super::description::{Description, Family, Pdn};
+use super::draughts::{Draws, Kings, RuleSet, TableSet, Variant};
+use super::konane::Size;
+use super::{Outcome, Tuning};
+
+// The hot code is compiled once for each type named here. A game with no type of its own runs the code of
+// the one that has the same rule set.
+games! { $
+    draughts {
+        INTERNATIONAL as International,
+        KILLER as Killer,
+        BREAKTHROUGH as Breakthrough,
+        FRISIAN as Frisian,
+        ANTIDRAUGHTS as Antidraughts,
+        HOUSE as House,
+    }
+    konane { KONANE }
+}
+
+/// The game that is meant when none is named.
+pub static DEFAULT: &Description = &INTERNATIONAL;
+
+macro_rules! built_in {
+    ($file:expr) => {
+        include_bytes!(concat!("../../weights/", $file))
+    };
+}
+
+/// A game of draughts with weights and tables of its own, and otherwise like the international one.
+macro_rules! draughts {
+    ($name:literal, $rules:expr) => {
+        Description {
+            name: $name,
+            hub_name: Some($name),
+            pdn: UNNUMBERED,
+            family: Family::Draughts(Variant {
+                rows_of_men: 4,
+                rules: $rules,
+                tables: TableSet { name: $name, built_in: built_in!(concat!($name, ".tables")) },
+            }),
+            weights: built_in!(concat!($name, ".weights")),
+            book: None,
+            tuning: Tuning {
+                probcut_margin: 6,
+                follows_probcut: false,
+                futility_depth: 3,
+                ..Tuning::CAUTIOUS
+            },
+        }
+    };
+}
+
+const UNNUMBERED: Pdn = Pdn { game_types: &[], variants: &[], win_is_one_point: false };
+
+static INTERNATIONAL: Description = Description {
+    hub_name: Some("normal"),
+    pdn: Pdn {
+        game_types: &["20", "99"],
+        variants: &["standard", "normal", "from position", "fromposition"],
+        ..UNNUMBERED
+    },
+    book: Some(built_in!("international.book")),
+    ..draughts!("international", RuleSet::FMJD)
+};
+
+static KILLER: Description = draughts!("killer", RuleSet { king_stops_behind_king: true, ..RuleSet::FMJD });
+
+static BREAKTHROUGH: Description = Description {
+    hub_name: Some("bt"),
+    pdn: Pdn { game_types: &["96"], ..UNNUMBERED },
+    ..draughts!("breakthrough", RuleSet { kings: Kings::Winning, draws: Draws::Never, ..RuleSet::FMJD })
+};
+
+static FRISIAN: Description = Description {
+    pdn: Pdn { game_types: &["40"], win_is_one_point: true, ..UNNUMBERED },
+    ..draughts!(
+        "frisian",
+        RuleSet {
+            captures_straight: true,
+            captures_by_worth: true,
+            kings: Kings::Limited,
+            draws: Draws::Frisian,
+            ..RuleSet::FMJD
+        }
+    )
+};
+
+static ANTIDRAUGHTS: Description = Description {
+    hub_name: Some("losing"),
+    pdn: Pdn { game_types: &["98"], ..UNNUMBERED },
+    ..draughts!(
+        "antidraughts",
+        RuleSet { wiped_out: Outcome::Win, blocked: Outcome::Win, draws: Draws::Repetition, ..RuleSet::FMJD }
+    )
+};
+
+/// The leaflet of a French boxed set.
+static HOUSE: Description = Description {
+    // Where a capture may be declined, the evaluation deserves less trust.
+    tuning: Tuning::CAUTIOUS,
+    ..draughts!(
+        "house",
+        RuleSet { capture_is_free: true, blocked: Outcome::Draw, is_mirrored: true, ..RuleSet::FMJD }
+    )
+};
+
+pub static KONANE: Description = Description {
+    name: "konane",
+    hub_name: None,
+    pdn: UNNUMBERED,
+    family: Family::Konane(Size::USUAL),
+    // One net serves every size.
+    weights: built_in!("konane.weights"),
+    book: None,
+    tuning: Tuning {
+        prefers_mcts: true,
+        aspiration_margin: 24,
+        probcut_min_depth: 3,
+        probcut_margin: 6,
+        follows_probcut: true,
+        reduces_further: false,
+        futility_depth: 2,
+        futility_above: 25,
+        futility_below: Some(37),
+        exploration: 0.25,
+        result_scale: 150.0,
+        minimax_share: 0.6,
+        minimax_in_choice: 10.0,
+        joins_transpositions: true,
+    },
+};
