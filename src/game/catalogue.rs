@@ -14,6 +14,7 @@ games! { $
         KILLER as Killer,
         BREAKTHROUGH as Breakthrough,
         FRISIAN as Frisian,
+        FRYSK,
         ANTIDRAUGHTS as Antidraughts,
         HOUSE as House,
     }
@@ -86,6 +87,14 @@ static FRISIAN: Description = Description {
             ..RuleSet::FMJD
         }
     )
+};
+
+/// Lidraughts' Frysk!
+static FRYSK: Description = Description {
+    name: "frysk",
+    pdn: Pdn { game_types: &["97"], variants: &["frysk!"], ..FRISIAN.pdn },
+    family: Family::Draughts(Variant { rows_of_men: 1, ..*FRISIAN.draughts().unwrap() }),
+    ..FRISIAN
 };
 
 static ANTIDRAUGHTS: Description = Description {
