@@ -3,20 +3,18 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{BINARY, Finished, Running, Scratch, skip};
+use crate::support::{BINARY, Finished, Running, Scratch};
 
 /// A plain `cargo test` builds it.
-fn example() -> Option<String> {
+fn example() -> String {
     let path = Path::new(BINARY).with_file_name(format!("examples/clobber{}", std::env::consts::EXE_SUFFIX));
-    if !path.exists() {
-        skip("the example is not built");
-    }
-    path.to_str().filter(|_| path.exists()).map(str::to_owned)
+    assert!(path.exists(), "the example is not built: run `cargo build --examples`");
+    path.to_str().unwrap().to_owned()
 }
 
 #[test]
 fn both_searches_find_its_fastest_win_over_ugi() {
-    let Some(clobber) = example() else { return };
+    let clobber = example();
     for search in ["alphabeta", "mcts"] {
         let mut engine = Running::of(&mut Command::new(&clobber));
         engine.send(format!(
@@ -31,7 +29,8 @@ fn both_searches_find_its_fastest_win_over_ugi() {
 
 #[test]
 fn its_matches_are_refereed_and_resume() {
-    let (Some(clobber), scratch) = (example(), Scratch::new()) else { return };
+    let clobber = example();
+    let scratch = Scratch::new();
     let [deep, shallow] = [6, 1].map(|depth| format!("depth={depth} option.Hash=1 '{clobber}'"));
     let play = |games| {
         let flags = ["match", "--engine", &deep, "--engine", &shallow, "--games", games, "--json", "--out"];

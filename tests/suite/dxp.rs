@@ -163,12 +163,10 @@ fn two_copies_agree_on_their_games() {
 }
 
 #[test]
+#[ignore = "needs PYDRAUGHTS_PYTHON"]
 fn pydraughts_plays_a_whole_game_over_dxp() {
     let (engine, address) = follower(&[]);
-    if let Some(printed) =
-        run_client("PYDRAUGHTS_PYTHON", "pydraughts_dxp.py", &[address.split_once(':').unwrap().1])
-    {
-        assert!(printed.contains("the engine won"), "{printed}");
-        assert_eq!(engine.finish().code, Some(0));
-    }
+    let printed = run_client("PYDRAUGHTS_PYTHON", "pydraughts_dxp.py", &[address.split_once(':').unwrap().1]);
+    assert!(printed.contains("the engine won"), "{printed}");
+    assert_eq!(engine.finish().code, Some(0));
 }

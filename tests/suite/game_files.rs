@@ -191,8 +191,9 @@ fn a_file_longer_than_the_window_is_streamed_whole() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn the_reference_files_are_read_or_explained() {
-    let folders = ["games", "pdn-suite/succeed", "pdn-suite/fail"].into_iter().filter_map(shared);
+    let folders = ["games", "pdn-suite/succeed", "pdn-suite/fail"].into_iter().map(shared);
     let (mut read, mut files) = (0, 0);
     for path in
         folders.flat_map(|folder| std::fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path())
@@ -213,17 +214,17 @@ fn the_reference_files_are_read_or_explained() {
 }
 
 #[test]
+#[ignore = "needs PYDRAUGHTS_PYTHON and ../shared"]
 fn pydraughts_reads_what_we_write() {
     let scratch = Scratch::new();
     let mut text = format!(
         "{CLEAN}[FEN \"B:W19,28,50:B14\"] 1... 14x32 {{:) 1-0 * (}} *\n[FEN \"W:WK1:B7,13,19,20\"] 1. 1x25 19-23 *\n"
     );
     for name in ["pdn-suite/succeed/nk ronde 01.pdn", "pdn-suite/succeed/windragon.pdn"] {
-        text.extend(shared(name).map(|path| run(&["pdn", "convert", path.to_str().unwrap()]).stdout));
+        text += &run(&["pdn", "convert", shared(name).to_str().unwrap()]).stdout;
     }
     let path = scratch.write("written.pdn", pdn("convert", text, &[]).stdout);
-    if let Some(printed) = run_client("PYDRAUGHTS_PYTHON", "pydraughts_pdn.py", &[&path]) {
-        let theirs: String = printed.lines().map(|fen| final_position("international", fen, "")).collect();
-        assert_eq!(theirs, run(&["pdn", "positions", &path]).stdout);
-    }
+    let printed = run_client("PYDRAUGHTS_PYTHON", "pydraughts_pdn.py", &[&path]);
+    let theirs: String = printed.lines().map(|fen| final_position("international", fen, "")).collect();
+    assert_eq!(theirs, run(&["pdn", "positions", &path]).stdout);
 }

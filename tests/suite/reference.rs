@@ -16,6 +16,7 @@ fn the_start_positions_have_their_known_counts() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn every_perft_row_holds() {
     for row in shared_rows("perft.tsv") {
         let expected: u64 = row[3].parse().unwrap();
@@ -30,6 +31,7 @@ fn every_perft_row_holds() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn every_rule_case_holds() {
     for row in shared_rows("rule-cases.tsv") {
         let parsed = AnyGame::start(&row[0]).unwrap().parse_position(&row[1]);

@@ -212,6 +212,7 @@ fn pondering_holds_its_answer_until_the_hit() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn reductions_do_not_hide_the_shots_of_compositions() {
     for row in shared_rows("problems.tsv") {
         let mut engine = engine(history("international", &row[0], ""), Algorithm::AlphaBeta, 1);

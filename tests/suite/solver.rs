@@ -52,6 +52,7 @@ fn the_solver_agrees_with_brute_force_on_random_positions() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn the_solver_agrees_with_the_published_results() {
     for row in shared_rows("konane-solved.tsv") {
         let solved = run(&["solve", "--game", &row[0], &row[1], "--hash", "16", "--json"]).json();

@@ -20,25 +20,20 @@ pub fn project_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
-/// Written past the test harness, which would hide it.
-pub fn skip(reason: &str) {
-    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
-}
-
-/// A file of the reference data that may lie beside the checkout.
-pub fn shared(name: &str) -> Option<PathBuf> {
+/// A file of the reference data beside the checkout. A test that reads one is ignored unless `has_shared`.
+pub fn shared(name: &str) -> PathBuf {
     let path = project_path("../shared/data").join(name);
-    if !path.exists() {
-        skip(&format!("../shared/data/{name} is not there"));
-    }
-    path.exists().then_some(path)
+    assert!(path.exists(), "../shared/data/{name} is not there");
+    path
 }
 
-/// The rows of a reference table, or none if it is not there.
+/// The rows of a reference table.
 pub fn shared_rows(name: &str) -> Vec<Vec<String>> {
-    let text = shared(name).map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
-    let rows = text.lines().filter(|line| !line.starts_with('#') && !line.is_empty());
-    rows.map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+    let text = std::fs::read_to_string(shared(name)).unwrap();
+    let lines = text.lines().filter(|line| !line.starts_with('#') && !line.is_empty());
+    let rows: Vec<Vec<String>> = lines.map(|line| line.split('\t').map(str::to_owned).collect()).collect();
+    assert!(!rows.is_empty(), "{name} has no rows");
+    rows
 }
 
 pub fn position(game: &str, text: &str) -> AnyGame {

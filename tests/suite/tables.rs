@@ -137,6 +137,7 @@ fn a_build_beyond_the_machine_is_refused_at_once() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn the_probes_and_counts_agree_with_published_ones() {
     let largest = largest_size();
     for row in
@@ -157,6 +158,7 @@ fn the_probes_and_counts_agree_with_published_ones() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn solve_proves_every_composition() {
     for row in shared_rows("problems.tsv") {
         let solved = run_with_largest(&["solve", &row[0], "--nodes", "2000000000", "--json"]).json();
