@@ -1,14 +1,14 @@
 //! An event's games on disk. The PDN file is the whole state: each game is appended as it ends.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::summary::Summary;
-use crate::files;
+use crate::files::{self, Kind, Output};
 use crate::game::{AnyGame, Notation, catalogue};
 use crate::record::{Fate, Reader, Record};
 
@@ -18,24 +18,15 @@ const TAIL_BYTES: u64 = 8 << 20;
 
 pub struct Journal {
     file: File,
-    path: PathBuf,
+    output: Output,
 }
 
 impl Journal {
     /// Opens or creates the file of the event `identity`, and returns the games that it already has.
     pub fn open(path: &Path, identity: &str, rules: impl Notation) -> Result<(Self, Vec<Summary>)> {
         let name = path.display();
-        let mut file = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)
-            .with_context(|| format!("cannot write {name}"))?;
-        // Some file systems have no locks. Only a lock that is held is a reason to stop.
-        ensure!(
-            !matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
-            "another match is writing to {name}"
-        );
+        let output = Output::claim(path, Kind::Games)?;
+        let mut file = output.append()?;
         ensure!(
             file.metadata()?.is_file(),
             "{name} is not a regular file, so a match could not resume from it"
@@ -50,18 +41,14 @@ impl Journal {
             Ok(())
         })?;
         if whole < file.metadata()?.len() {
-            File::options()
-                .write(true)
-                .open(path)
-                .and_then(|file| file.set_len(whole))
-                .with_context(|| format!("cannot write {name}"))?;
+            output.truncate(whole)?;
         }
-        Ok((Self { file, path: path.to_owned() }, games.into_values().collect()))
+        Ok((Self { file, output }, games.into_values().collect()))
     }
 
     pub fn append(&mut self, record: &Record<impl Notation>) -> Result<()> {
         let written = self.file.write_all(record.to_string().as_bytes()).and_then(|()| self.file.sync_data());
-        written.with_context(|| format!("cannot write {}", self.path.display()))
+        written.with_context(|| format!("cannot write {}", self.output.path().display()))
     }
 }
 

@@ -13,10 +13,11 @@ use super::arguments::{EngineArguments, LimitArguments};
 use super::console::{Console, progress_bar};
 use super::pdn::{ReadCounts, for_each_game};
 use crate::engine::{Engine, Limits, Options, thread_pool};
+use crate::files::{self, Kind, Output};
 use crate::game::{AnyGame, History, Notation};
+use crate::machine;
 use crate::record::{Fate, Reader, Record};
 use crate::study::{self, Review, report};
-use crate::{files, machine};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 /// Enough games in hand that the cores rarely wait for the longest of them.
@@ -45,17 +46,27 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
+impl Arguments {
+    fn is_html(&self) -> bool {
+        let extension = self.out.as_ref().and_then(|path| path.extension());
+        self.html || extension.is_some_and(|end| end == "html" || end == "htm")
+    }
+}
+
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> Result<()> {
     let counts = match &arguments.out {
-        Some(path) => files::write_atomically(path, |file| {
-            let counts = write_all(arguments, rules, console, file)?;
+        Some(path) => {
+            let output = Output::claim(path, if arguments.is_html() { Kind::Html } else { Kind::Games })?;
+            let mut draft = output.draft()?;
+            let counts = write_all(arguments, rules, console, &mut draft)?;
             ensure!(
-                counts.is_whole() || !path.exists(),
+                counts.is_whole() || !output.has_content(),
                 "{} is left as it was, since some games could not be read",
                 path.display()
             );
-            Ok(counts)
-        })?,
+            draft.finish()?;
+            counts
+        }
         None if console.is_json() => write_all(arguments, rules, console, &mut io::sink())?,
         None => write_all(arguments, rules, console, &mut io::stdout())?,
     };
@@ -78,12 +89,7 @@ fn write_all(
         arguments.limits.limits(Some(DEFAULT_TIME)),
         progress_bar(count_plies(&arguments.files, rules)),
     );
-    let is_html = arguments.html
-        || arguments
-            .out
-            .as_ref()
-            .and_then(|path| path.extension())
-            .is_some_and(|end| end == "html" || end == "htm");
+    let is_html = arguments.is_html();
 
     out.write_all(if is_html { report::HEAD } else { "" }.as_bytes())?;
     let (mut batch, mut written) = (Vec::new(), 0);

@@ -12,7 +12,7 @@ use super::console::{Console, columns, interruptions, progress_bar};
 use super::pdn::for_each_game;
 use crate::book::{Book, BookSource, Values};
 use crate::eval::WeightsSource;
-use crate::files::write_atomically;
+use crate::files::{Kind, Output};
 use crate::game::{AnyGame, Game, Notation};
 use crate::train::Bookmaker;
 
@@ -82,10 +82,11 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> Result<(
         Action::Build(arguments) => build(arguments, rules, console),
         Action::Show { position, book } => show(position, book, rules, console),
         Action::Merge { books, out } => {
+            let output = Output::claim(out, Kind::Book)?;
             let mut all = books.clone();
-            all.extend(out.exists().then(|| out.clone()));
+            all.extend(output.has_content().then(|| out.clone()));
             let book = joined(&all)?;
-            save(&book, out)?;
+            output.write(&book.to_bytes())?;
             Ok(summarise(&book, console)?)
         }
     }
@@ -112,19 +113,22 @@ fn open_for(path: &Path, rules: &AnyGame) -> Result<Book> {
     Ok(book)
 }
 
-fn save(book: &Book, path: &Path) -> Result<()> {
-    write_atomically(path, |file| Ok(file.write_all(&book.to_bytes())?))
+/// For people, and for programs.
+pub fn summary(book: &Book) -> (String, serde_json::Value) {
+    (format!("The book has {} positions.", book.positions()), json!({ "positions": book.positions() }))
 }
 
-pub fn summarise(book: &Book, console: Console) -> std::io::Result<()> {
-    console.text(format!("The book has {} positions.", book.positions()))?;
-    console.json(json!({ "positions": book.positions() }))
+fn summarise(book: &Book, console: Console) -> std::io::Result<()> {
+    let (text, object) = summary(book);
+    console.text(text)?;
+    console.json(object)
 }
 
 fn build(arguments: &BuildArguments, rules: &AnyGame, console: Console) -> Result<()> {
     const USUAL_POSITIONS: usize = 1000;
-    let (out, is_from_games) = (&arguments.out, !arguments.pdn.is_empty());
-    let book = if out.exists() { open_for(out, rules)? } else { Book::new(*rules) };
+    let output = Output::claim(&arguments.out, Kind::Book)?;
+    let is_from_games = !arguments.pdn.is_empty();
+    let book = if output.has_content() { open_for(output.path(), rules)? } else { Book::new(*rules) };
     let played = positions_of_games(arguments, &book, console)?;
     let wanted = arguments.positions.unwrap_or(if is_from_games {
         book.positions() + played.len()
@@ -136,7 +140,7 @@ fn build(arguments: &BuildArguments, rules: &AnyGame, console: Console) -> Resul
     let (pool, interrupted, bar, mut played) =
         (arguments.workers.pool()?, interruptions()?, progress_bar(wanted as u64), played.into_iter());
     loop {
-        save(&maker.book, out)?;
+        output.write(&maker.book.to_bytes())?;
         bar.set_position(maker.book.positions() as u64);
         ensure!(interrupted.is_empty(), "stopped: the same command goes on from here");
         let count = wanted.saturating_sub(maker.book.positions()).min(BATCH);

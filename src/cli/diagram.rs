@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::arguments::{PositionArguments, Usage};
 use super::console::Console;
-use crate::files::write_atomically;
+use crate::files::{Kind, Output};
 use crate::game::AnyGame;
 use crate::study::svg;
 
@@ -36,11 +36,11 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
         console.json(json!({ "svg": drawing }))?;
         return Ok(io::stdout().flush()?);
     };
-    let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => drawing.into_bytes(),
-        Some("png") => svg::to_png(&drawing, arguments.width)?,
+    let (kind, bytes) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => (Kind::Svg, drawing.into_bytes()),
+        Some("png") => (Kind::Png, svg::to_png(&drawing, arguments.width)?),
         _ => return Err(Usage(format!("{} must end in .svg or .png", path.display())).into()),
     };
-    write_atomically(path, |file| Ok(file.write_all(&bytes)?))?;
+    Output::claim(path, kind)?.write(&bytes)?;
     Ok(console.json(json!({ "file": path.to_string_lossy() }))?)
 }

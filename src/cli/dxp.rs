@@ -1,9 +1,8 @@
 //! `damier dxp`: play another program over DamExchange.
 
-use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,6 +12,7 @@ use serde_json::json;
 use super::arguments::{EngineArguments, PositionArguments, Usage};
 use super::console::{Console, note};
 use crate::engine::Engine;
+use crate::files::{Kind, Output};
 use crate::game::{AnyGame, Described, History, Player};
 use crate::protocol::dxp::link::Link;
 use crate::protocol::dxp::{News, Order, PORT, Peer, Plan, socket_address};
@@ -87,15 +87,9 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     *engine.options_mut() = arguments.engine.options()?;
     engine.prepare()?;
     engine.take_warnings().into_iter().for_each(note);
-    let append = |path: &PathBuf| {
-        File::options()
-            .append(true)
-            .create(true)
-            .open(path)
-            .with_context(|| format!("cannot write {}", path.display()))
-    };
-    let mut out = arguments.out.as_ref().map(append).transpose()?;
-    let mut tell = |news| show(news, out.as_mut(), console);
+    let out = arguments.out.as_deref();
+    out.map(|path| add_to(path, "")).transpose()?;
+    let mut tell = |news| show(news, out, console);
     let orders = orders(arguments.console)?;
 
     let listener = arguments.connect.is_none().then(|| listen(address, console)).transpose()?;
@@ -140,11 +134,17 @@ fn accept(listener: &TcpListener, orders: &Receiver<Order>) -> io::Result<Option
     }
 }
 
-fn show(news: News, out: Option<&mut File>, console: Console) -> anyhow::Result<()> {
+/// The file is claimed only for the moment, so that several connections can share it.
+fn add_to(path: &Path, text: &str) -> anyhow::Result<()> {
+    let output = Output::claim_in_turn(path, Kind::Games)?;
+    output.append()?.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn show(news: News, out: Option<&Path>, console: Console) -> anyhow::Result<()> {
     match news {
         News::GameOver(record) => {
-            if let Some(file) = out {
-                file.write_all(record.to_string().as_bytes()).context("cannot save the game")?;
+            if let Some(path) = out {
+                add_to(path, &record.to_string())?;
             }
             let [white, black, result] =
                 ["White", "Black", "Result"].map(|name| record.tags.get(name).unwrap_or_default());

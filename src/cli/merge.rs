@@ -1,15 +1,16 @@
 //! `damier merge`: join the shares of a job.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::arguments::Usage;
 use super::console::Console;
 use super::{book, standings};
 use crate::arena::{self, Sprt, Standings};
 use crate::book::is_book;
-use crate::files::write_atomically;
+use crate::files::{Kind, Output};
 use crate::search::solver;
 use crate::text::grouped;
 use crate::train;
@@ -29,37 +30,59 @@ pub struct Arguments {
     sprt: Option<Sprt>,
 }
 
-impl Arguments {
-    fn write<T>(&self, fill: impl FnOnce(&mut dyn io::Write) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        match &self.out {
-            Some(out) => write_atomically(out, fill),
-            None => fill(&mut io::sink()),
-        }
-    }
+pub fn run(arguments: &Arguments, console: Console) -> anyhow::Result<()> {
+    let mut shares = arguments.shares.clone();
+    let kind = shares.iter().find_map(|share| binary_kind(share)).unwrap_or(Kind::Games);
+    let output = arguments.out.as_ref().map(|path| Output::claim(path, kind)).transpose()?;
+    // What is already in the target is kept, like any other share.
+    shares.extend(output.iter().filter(|output| output.has_content()).map(|output| output.path().to_owned()));
+    let mut draft = output.as_ref().map(Output::draft).transpose()?;
+    let (text, summary) = match &mut draft {
+        Some(draft) => join(kind, &shares, arguments.sprt, draft)?,
+        None => join(kind, &shares, arguments.sprt, &mut io::sink())?,
+    };
+    draft.map(|draft| draft.finish()).transpose()?;
+    console.text(text.trim_start())?;
+    Ok(console.json(summary)?)
 }
 
-pub fn run(arguments: &Arguments, console: Console) -> anyhow::Result<()> {
-    // Games that are already in the target are kept, like those of any other share.
-    let mut shares = arguments.shares.clone();
-    shares.extend(arguments.out.clone().filter(|out| out.exists()));
-    if shares.iter().any(|share| train::is_archive(share)) {
-        let games = arguments.write(|file| train::merge(&shares, file))?;
-        console.text(format!("{} games of self-play", grouped(games)))?;
-        return Ok(console.json(json!({ "games": games }))?);
+fn binary_kind(share: &Path) -> Option<Kind> {
+    let kinds = [
+        (train::is_archive(share), Kind::SelfPlay),
+        (solver::is_checkpoint(share), Kind::Proofs),
+        (is_book(share), Kind::Book),
+    ];
+    kinds.into_iter().find_map(|(is_so, kind)| is_so.then_some(kind))
+}
+
+/// Returns a summary for people, and one for programs.
+fn join(
+    kind: Kind,
+    shares: &[PathBuf],
+    sprt: Option<Sprt>,
+    out: &mut dyn io::Write,
+) -> anyhow::Result<(String, Value)> {
+    if sprt.is_some() && kind != Kind::Games {
+        return Err(Usage("--sprt is for the shares of a match".to_owned()).into());
     }
-    if shares.iter().any(|share| solver::is_checkpoint(share)) {
-        let positions = arguments.write(|file| solver::merge(&shares, file))?;
-        console.text(format!("{} proven positions", grouped(positions as u64)))?;
-        return Ok(console.json(json!({ "positions": positions }))?);
-    }
-    if shares.iter().any(|share| is_book(share)) {
-        let joined = book::joined(&shares)?;
-        arguments.write(|file| Ok(file.write_all(&joined.to_bytes())?))?;
-        return Ok(book::summarise(&joined, console)?);
-    }
-    let games = arguments.write(|file| arena::merge(&shares, file))?;
-    let mut table = Standings::default();
-    games.iter().for_each(|game| table.add(game));
-    console.text(standings::text(&table, arguments.sprt).trim_start())?;
-    Ok(console.json(standings::json(&table, arguments.sprt))?)
+    Ok(match kind {
+        Kind::SelfPlay => {
+            let games = train::merge(shares, out)?;
+            (format!("{} games of self-play", grouped(games)), json!({ "games": games }))
+        }
+        Kind::Proofs => {
+            let positions = solver::merge(shares, out)?;
+            (format!("{} proven positions", grouped(positions as u64)), json!({ "positions": positions }))
+        }
+        Kind::Book => {
+            let joined = book::joined(shares)?;
+            out.write_all(&joined.to_bytes())?;
+            book::summary(&joined)
+        }
+        _ => {
+            let mut table = Standings::default();
+            arena::merge(shares, out)?.iter().for_each(|game| table.add(game));
+            (standings::text(&table, sprt), standings::json(&table, sprt))
+        }
+    })
 }

@@ -8,7 +8,7 @@ use clap::Subcommand;
 use serde_json::json;
 
 use super::console::{Console, note};
-use crate::files;
+use crate::files::{self, Kind, Output};
 use crate::game::{AnyGame, Notation};
 use crate::record::{Fate, Problem, Reader, Record};
 
@@ -88,16 +88,19 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
             ))?;
             counts
         }
-        Action::Convert { files, out: Some(out) } => files::write_atomically(out, |file| {
+        Action::Convert { files, out: Some(out) } => {
+            let output = Output::claim(out, Kind::Games)?;
+            let mut draft = output.draft()?;
             let counts =
-                for_each_game(&files.paths, rules, console, |_, record| Ok(write!(file, "{record}")?))?;
+                for_each_game(&files.paths, rules, console, |_, record| Ok(write!(draft, "{record}")?))?;
             ensure!(
-                counts.is_whole() || !out.exists(),
+                counts.is_whole() || !output.has_content(),
                 "{} is left as it was, since some games could not be converted",
                 out.display()
             );
-            Ok(counts)
-        })?,
+            draft.finish()?;
+            counts
+        }
         Action::Convert { files, out: None } => for_each_game(&files.paths, rules, console, |_, record| {
             console.text_to(&mut stdout, format!("{}\n", record.to_string().trim_end()))?;
             Ok(console.json_to(&mut stdout, || json!({ "pdn": record.to_string() }))?)

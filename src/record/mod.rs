@@ -10,6 +10,7 @@ mod replay;
 mod writer;
 
 pub use decode::read_text;
+pub use parser::holds_games;
 pub use reader::{Fate, Reader};
 
 use crate::game::{AnyGame, History, Move, Notation, Player};

@@ -85,6 +85,13 @@ impl<R: Read> Parser<R> {
     }
 }
 
+/// Whether these bytes, the start of some file, have games in them.
+pub fn holds_games(sample: &[u8]) -> bool {
+    let mut parser = Parser::new(sample);
+    std::iter::from_fn(|| parser.next_game().ok()?)
+        .any(|game| !game.tags.0.is_empty() || game.problem.is_none() || game.main_moves().nth(1).is_some())
+}
+
 /// Whether a line outside any game is free text, rather than the start of a game with no tags.
 fn is_prose(first: &Token, text: &str) -> bool {
     let mut rest = text;

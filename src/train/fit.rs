@@ -16,7 +16,7 @@ use super::samples::{Data, FRAMES_PER_LOAD};
 use super::window_net::WindowModel;
 use crate::cpu::vectorised;
 use crate::eval::{Weights, WeightsSource};
-use crate::files::write_atomically;
+use crate::files::{Kind, Output};
 use crate::game::hash::mix;
 use crate::game::{Family, Notation};
 
@@ -49,20 +49,21 @@ impl Fit {
         out: &Path,
         progress: &mut dyn FnMut(f32, Option<Epoch>) -> std::io::Result<()>,
     ) -> anyhow::Result<()> {
+        let weights_file = Output::claim(out, Kind::Weights)?;
         let data = Data::open(&self.data)?;
         let mut checkpoint = out.as_os_str().to_owned();
         checkpoint.push(".checkpoint");
-        let (checkpoint, from) =
-            (Path::new(&checkpoint), self.from.weights_for(&data.start).map_err(anyhow::Error::msg)?);
+        let checkpoint = &Output::claim(Path::new(&checkpoint), Kind::Training)?;
+        let from = self.from.weights_for(&data.start).map_err(anyhow::Error::msg)?;
         let weights = match data.start.description.family {
             Family::Draughts(_) => self.fit(&DraughtsModel, &data, &from, checkpoint, progress)?,
-            Family::Konane(_) if WindowModel::is_in_use(&from, checkpoint) => {
+            Family::Konane(_) if WindowModel::is_in_use(&from, checkpoint.path()) => {
                 self.fit(&WindowModel::new(), &data, &from, checkpoint, progress)?
             }
             Family::Konane(_) => self.fit(&KonaneModel::new(), &data, &from, checkpoint, progress)?,
         };
-        write_atomically(out, |file| Ok(file.write_all(&weights.to_bytes(&data.start))?))?;
-        Ok(std::fs::remove_file(checkpoint)?)
+        weights_file.write(&weights.to_bytes(&data.start))?;
+        Ok(std::fs::remove_file(checkpoint.path())?)
     }
 
     fn fit<M: Model>(
@@ -70,7 +71,7 @@ impl Fit {
         model: &M,
         data: &Data,
         from: &Weights,
-        checkpoint: &Path,
+        checkpoint: &Output,
         progress: &mut dyn FnMut(f32, Option<Epoch>) -> std::io::Result<()>,
     ) -> anyhow::Result<Weights> {
         let (game, job) = (data.start.game_name(), self.fingerprint(data, from));
@@ -78,9 +79,12 @@ impl Fit {
         let held_out = data.load(model, &data.held_out, self.lambda, &mut rng(0))?;
         ensure!(!held_out.is_empty(), "these games of {game} have no positions to learn from");
         let mut adam = Adam::zeroed();
-        if checkpoint.exists() {
-            adam = Adam::open(checkpoint, M::CHECKPOINT_VERSION, &game, job).map_err(|cause| {
-                anyhow!("cannot resume from {}: {cause}; remove it to start again", checkpoint.display())
+        if checkpoint.has_content() {
+            adam = Adam::open(checkpoint.path(), M::CHECKPOINT_VERSION, &game, job).map_err(|cause| {
+                anyhow!(
+                    "cannot resume from {}: {cause}; remove it to start again",
+                    checkpoint.path().display()
+                )
             })?;
         } else {
             model.begin(&mut adam.parameters, from, &mut rng(0));
@@ -103,9 +107,7 @@ impl Fit {
                 progress(done, None)?;
             }
             adam.epochs += 1;
-            write_atomically(checkpoint, |file| {
-                Ok(file.write_all(&adam.to_bytes(M::CHECKPOINT_VERSION, &game, job))?)
-            })?;
+            checkpoint.write(&adam.to_bytes(M::CHECKPOINT_VERSION, &game, job))?;
             let held_out_loss = total_loss(model, &adam.parameters, &held_out, None) / held_out.len() as f64;
             progress(
                 done,

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
 use super::archive::{Frame, GAMES_PER_UNIT, places};
@@ -14,6 +14,7 @@ use super::draughts::is_quiet;
 use super::sparring::Sparring;
 use crate::endgame::Tables;
 use crate::eval::Weights;
+use crate::files::{Kind, Output};
 use crate::game::hash::mix;
 use crate::game::{AnyGame, Described, Notation};
 use crate::shard::Shard;
@@ -55,7 +56,8 @@ impl SelfPlay {
     ) -> anyhow::Result<GamesPlayed> {
         let cannot_write = || format!("cannot write {}", path.display());
         let job = self.fingerprint();
-        let (file, played) = resume(path, job)?;
+        let output = Output::claim(path, Kind::SelfPlay)?;
+        let (file, played) = resume(&output, job)?;
         let so_far = GamesPlayed { earlier_games: played.len() as u64, ..GamesPlayed::default() };
         let writer = Mutex::new(Writer { file, waiting: BTreeMap::new(), next: 0, so_far });
         let lock = || writer.lock().unwrap_or_else(PoisonError::into_inner);
@@ -115,11 +117,11 @@ impl Writer {
 }
 
 /// The file, ready to be added to, and the numbers of the games in it.
-fn resume(path: &Path, job: u64) -> anyhow::Result<(File, HashSet<u64>)> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    let mut file =
-        File::options().write(true).create(true).truncate(false).open(path).with_context(cannot_write)?;
-    let (places, mut played) = (places(path)?, HashSet::new());
+fn resume(output: &Output, job: u64) -> anyhow::Result<(File, HashSet<u64>)> {
+    let path = output.path();
+    let file = output.append()?;
+    let places = places(path)?;
+    let mut played = HashSet::new();
     for place in &places {
         let frame = place.load()?;
         ensure!(
@@ -129,10 +131,6 @@ fn resume(path: &Path, job: u64) -> anyhow::Result<(File, HashSet<u64>)> {
         );
         played.extend(frame.records.iter().map(|record| record.number));
     }
-    if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-        bail!("another run is writing {}", path.display());
-    }
-    let end = places.last().map_or(0, |place| place.end());
-    file.set_len(end).and_then(|()| file.seek(SeekFrom::Start(end))).with_context(cannot_write)?;
+    output.truncate(places.last().map_or(0, |place| place.end()))?;
     Ok((file, played))
 }

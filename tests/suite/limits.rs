@@ -56,12 +56,13 @@ fn an_endless_game_is_refused_and_the_next_is_read() {
 fn what_is_too_large_is_refused_before_it_is_held() {
     let scratch = Scratch::new();
     std::fs::File::create(scratch.path("huge")).unwrap().set_len(5 << 30).unwrap();
+    std::fs::hard_link(scratch.path("huge"), scratch.path("huge.proof")).unwrap();
     for (arguments, cause) in [
         ("match --engine a --engine b --openings huge", "the limit is 256 MB"),
         ("match huge", "the limit is 256 MB"),
         ("book show --book huge", "the limit is 256 MB"),
         ("analyse --weights huge", "the limit is 16 MB"),
-        ("solve --game konane-4x4 --out huge", "the limit is 4096 MB"),
+        ("solve --game konane-4x4 --out huge.proof", "the limit is 4096 MB"),
         ("train huge --out weights", "not a file of Damier's self-play"),
         ("analyse --hash 512", "cannot allocate a hash of 512 MB"),
         ("analyse --hash 512 --search mcts", "cannot allocate a hash of 512 MB"),

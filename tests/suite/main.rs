@@ -16,6 +16,8 @@ mod matches;
 #[cfg(unix)]
 mod mishaps;
 mod notation;
+#[cfg(unix)]
+mod outputs;
 mod plain;
 mod protocols;
 mod reference;

@@ -128,7 +128,7 @@ fn a_match_resumes_after_an_interruption_a_kill_or_a_torn_write() {
 
     let interrupted = Running::start(&arguments);
     interrupted.line();
-    assert!(run(&arguments).stderr.contains("another match is writing"));
+    assert!(run(&arguments).stderr.contains("another run is writing"));
     interrupted.interrupt();
     assert_eq!(interrupted.finish().code, Some(1));
     Running::start(&arguments).line();

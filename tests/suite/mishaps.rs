@@ -102,7 +102,7 @@ fn self_play_ends_with_the_same_file() {
 fn training_ends_with_the_same_weights() {
     let prepare = |scratch: &Scratch| {
         first_run("selfplay --nodes 10 --games 150 --out games")(scratch);
-        scratch.write("out", "earlier weights");
+        scratch.write("out", "DMRWEIGH, the earlier ones");
     };
     assert_same_files(run_twice("train games --epochs 8 --threads 2 --out out", prepare, never));
 }
@@ -138,7 +138,7 @@ fn a_proof_ends_with_the_same_result() {
 fn annotation_ends_with_the_same_file() {
     let prepare = |scratch: &Scratch| {
         scratch.write("games", "1. 33-28 18-22 2. 39-33 22-27 3. 32x21 16x27 4. 31x22 19-23 *\n".repeat(30));
-        scratch.write("out", "earlier notes");
+        scratch.write("out", "1. 32-28 {earlier notes} *");
     };
     assert_same_files(run_twice("annotate games --depth 7 --hash 1 --out out", prepare, never));
 }

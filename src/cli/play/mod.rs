@@ -15,7 +15,7 @@ use clap::ValueEnum;
 use super::arguments::{EngineArguments, PositionArguments};
 use super::moves::in_reading_order;
 use crate::engine::{Engine, Level, Limits, Purpose, Report};
-use crate::files;
+use crate::files::{Kind, Output};
 use crate::game::picture::Pictured;
 use crate::game::{AnyGame, Described, Ending, Game, History, Notation, Player};
 use crate::record::Record;
@@ -244,7 +244,7 @@ impl Table {
             );
         }
         self.game.ending().into_iter().for_each(|ending| record.set_winner(ending.winner));
-        files::write_atomically(path, |file| Ok(write!(file, "{record}")?))
+        Ok(Output::claim(path, Kind::Games)?.write(record.to_string().as_bytes())?)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Driving the exact solver: progress, Ctrl-C and checkpoints.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
@@ -13,6 +12,7 @@ use crate::cli::console::Console;
 use crate::endgame::Tables;
 use crate::engine::{Engine, Limits, Report, thread_pool};
 use crate::eval::Weights;
+use crate::files::{Kind, Output};
 use crate::game::{AnyGame, Notation};
 use crate::machine;
 use crate::search::solver::{Goal, Job};
@@ -30,7 +30,7 @@ pub struct Solver<'a> {
     pool: rayon::ThreadPool,
     weights: Weights,
     limits: Limits,
-    checkpoint: Option<&'a Path>,
+    checkpoint: Option<Output>,
     interrupted: &'a Receiver<()>,
 }
 
@@ -50,13 +50,14 @@ impl<'a> Solver<'a> {
                     .map_or(DEFAULT_HASH_BYTES, |installed| DEFAULT_HASH_BYTES.min(installed / 4))
                     as usize
             };
-        let (job, checkpoint) = (Job::new(bytes)?, arguments.out.as_deref());
-        if let Some(path) = checkpoint {
-            if path.exists() {
-                job.resume(path)?;
+        let checkpoint = arguments.out.as_ref().map(|path| Output::claim(path, Kind::Proofs)).transpose()?;
+        let job = Job::new(bytes)?;
+        if let Some(output) = &checkpoint {
+            if output.has_content() {
+                job.resume(output.path())?;
             }
-            // A file that cannot be written should fail now, and not after the work.
-            job.save(path)?;
+            // A full disk should show now, and not after the work.
+            job.save(output)?;
         }
         Ok(Self {
             job,
@@ -86,7 +87,7 @@ impl<'a> Solver<'a> {
         let (control, mut progress, mut saved) = (Control::new(), Progress::new(), Instant::now());
         let (threads, no_tables) = (self.pool.current_num_threads(), Tables::default());
         let request = Request { threads, ..Request::plain(self.limits, &control, &no_tables, &self.weights) };
-        let save = || self.checkpoint.iter().try_for_each(|path| self.job.save(path));
+        let save = || self.checkpoint.iter().try_for_each(|output| self.job.save(output));
         let report = self.job.run(position, goal, &request, &self.pool, |nodes| {
             progress.show(nodes, self.job.outlook(position));
             if !self.interrupted.is_empty() {

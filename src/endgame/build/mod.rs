@@ -14,7 +14,7 @@ use super::file::{self, SliceFile};
 use super::slice::Slice;
 use super::tables::Tables;
 use super::value::Value;
-use crate::files::write_atomically;
+use crate::files::{Kind, Output};
 use crate::game::draughts::{Draughts, Kings, Position, Rules, Variant};
 use crate::game::{AnyGame, with_draughts};
 use crate::shard::Shard;
@@ -136,7 +136,7 @@ impl Build {
                 );
                 let path = self.folder.join(solved.slice.file_name());
                 let bytes = file::encode(self.game, solved.slice, solved.counts, &solved.values)?;
-                write_atomically(&path, |file| Ok(file.write_all(&bytes)?))?;
+                Output::claim_in_turn(&path, Kind::Table)?.write(&bytes)?;
                 self.tables.add(
                     SliceFile::open(&path, self.game)
                         .map_err(|cause| anyhow!("{}: {cause}", path.display()))?,

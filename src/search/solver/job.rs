@@ -7,7 +7,7 @@ use anyhow::Context;
 use crossbeam_channel::{RecvTimeoutError, bounded};
 
 use super::{Goal, Outlook, Proofs, checkpoint, solve, with_solvable};
-use crate::files::write_atomically;
+use crate::files::Output;
 use crate::game::AnyGame;
 use crate::search::control::Monitor;
 use crate::search::{Report, Request};
@@ -67,8 +67,10 @@ impl Job {
     }
 
     /// Writes a checkpoint.
-    pub fn save(&self, path: &Path) -> anyhow::Result<()> {
-        write_atomically(path, |file| checkpoint::write(self.proofs.milestones(), file)).map(drop)
+    pub fn save(&self, output: &Output) -> anyhow::Result<()> {
+        let mut draft = output.draft()?;
+        checkpoint::write(self.proofs.milestones(), &mut draft)?;
+        Ok(draft.finish()?)
     }
 
     /// How many positions a checkpoint would hold.
