@@ -92,7 +92,8 @@ impl Group {
     #[inline(always)]
     pub fn rank(self, set: Bitboard) -> u64 {
         let mut rank = 0;
-        for (ways, square) in BINOMIAL[1..].iter().zip(squares(set)) {
+        for (before, square) in squares(set).enumerate() {
+            let ways = &BINOMIAL[(before + 1) % BINOMIAL.len()];
             rank += ways[usize::from(PLACE_OF_BIT[square.index()]).wrapping_sub(self.first_place) % 64];
         }
         rank

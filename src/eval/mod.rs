@@ -1,8 +1,8 @@
 //! Judging a position without searching it.
 
+mod cache;
 pub mod draughts;
 pub mod konane;
-mod recent;
 mod score;
 mod weights;
 

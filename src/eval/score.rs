@@ -29,6 +29,7 @@ impl Score {
     /// A draw, or a level position.
     pub const DRAW: Self = Self(0);
     pub(crate) const INFINITE: Self = Self(WIN + 1);
+    pub(crate) const WORST: Self = Self(-Self::INFINITE.0);
 
     /// An estimate in hundredths of a man. However large, it stays below every proven win.
     #[inline(always)]

@@ -19,9 +19,9 @@ pub enum Weights {
     #[default]
     Material,
     /// A net for one game of draughts, which any other can borrow.
-    Draughts(Arc<draughts::Net>),
+    Draughts(Arc<draughts::Nnue>),
     Konane(Arc<konane::Net>, Arc<konane::arms::Sights>),
-    KonaneWindows(Arc<konane::WindowNet>),
+    KonaneFormat1(Arc<konane::format_1::WindowNet>),
 }
 
 impl Weights {
@@ -32,9 +32,9 @@ impl Weights {
         };
         let fields = &mut Fields(FORMAT.unwrap(&game, bytes)?);
         Ok(if game == KONANE.name {
-            Self::KonaneWindows(Arc::new(konane::WindowNet::read(fields)?))
+            Self::KonaneFormat1(Arc::new(konane::format_1::WindowNet::read(fields)?))
         } else {
-            Self::Draughts(Arc::new(draughts::Net::read(fields)?))
+            Self::Draughts(Arc::new(draughts::Nnue::read(fields)?))
         })
     }
 
@@ -44,7 +44,7 @@ impl Weights {
             Self::Material => Vec::new(),
             Self::Draughts(net) => FORMAT.wrap(name, &net.to_bytes()),
             Self::Konane(net, _) => KONANE_FORMAT.wrap(name, &net.to_bytes()),
-            Self::KonaneWindows(net) => FORMAT.wrap(name, &net.to_bytes()),
+            Self::KonaneFormat1(net) => FORMAT.wrap(name, &net.to_bytes()),
         }
     }
 
@@ -52,7 +52,7 @@ impl Weights {
     pub fn hundredths_per_logit(&self) -> f32 {
         match self {
             Self::Draughts(net) => net.hundredths_per_logit.into(),
-            Self::Konane(..) | Self::KonaneWindows(_) | Self::Material => konane::HUNDREDTHS_PER_LOGIT,
+            Self::Konane(..) | Self::KonaneFormat1(_) | Self::Material => konane::HUNDREDTHS_PER_LOGIT,
         }
     }
 }
@@ -88,7 +88,7 @@ impl WeightsSource {
         };
         match (&weights, game.family) {
             (Weights::Draughts(_), Family::Konane(_)) => Err("draughts"),
-            (Weights::Konane(..) | Weights::KonaneWindows(_), Family::Draughts(_)) => Err("Kōnane"),
+            (Weights::Konane(..) | Weights::KonaneFormat1(_), Family::Draughts(_)) => Err("Kōnane"),
             _ => Ok(weights),
         }
         .map_err(|family| format!("the weights {} are for {family}, not for {}", self.name(), game.name))

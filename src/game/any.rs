@@ -199,8 +199,14 @@ impl Game for AnyGame {
         fn tension(&self) -> Tension;
         fn is_threatened(&self) -> bool;
         fn generate_captures(&self, moves: &mut Vec<Move>);
-        fn count_moves(&self, scratch: &mut Vec<Move>) -> usize;
         fn has_moves(&self) -> bool;
+    }
+
+    fn count_moves(&self, scratch: &mut Vec<Move>) -> usize {
+        super::match_family!(self,
+            Draughts(_) => super::count_by_generating(self, scratch),
+            Konane(position) => position.count_moves(scratch),
+        )
     }
 
     fn play(&self, mv: Move) -> Self {

@@ -93,9 +93,7 @@ pub trait Game: Copy + Eq + Send + Sync + 'static {
     /// Counts the legal moves. `scratch` is working space, and is left as it was found.
     #[inline(always)]
     fn count_moves(&self, scratch: &mut Vec<Move>) -> usize {
-        let first = scratch.len();
-        self.generate(scratch);
-        scratch.drain(first..).len()
+        count_by_generating(self, scratch)
     }
 
     /// Counts the sequences of two moves from all of `positions`, which have the same side to move.
@@ -116,6 +114,15 @@ pub trait Game: Copy + Eq + Send + Sync + 'static {
         self.generate(&mut moves);
         moves
     }
+}
+
+#[inline(always)]
+fn count_by_generating<G: Game>(position: &G, scratch: &mut Vec<Move>) -> usize {
+    let first = scratch.len();
+    position.generate(scratch);
+    let count = scratch.len() - first;
+    scratch.truncate(first);
+    count
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{AnyGame, Game, Move, hash::mix, with_game};
-use crate::cpu::call_with_best_isa;
+use crate::cpu::{call_with_best_isa, with_best_isa};
 
 /// Counts the move sequences of a given length. Draw rules play no part.
 ///
@@ -36,6 +36,11 @@ impl Perft {
 
     /// The number of leaves `depth` plies down, counted on this thread. It saturates at `u64::MAX`.
     pub fn count(&self, position: &AnyGame, depth: u8) -> u64 {
+        match depth {
+            0 => return 1,
+            1 => return position.count_moves(&mut Vec::new()) as u64,
+            _ => {}
+        }
         with_game!(position, position => Walk { perft: self, stack: Vec::new(), batch: Vec::new() }.count(&position, depth))
     }
 
@@ -83,15 +88,13 @@ struct Walk<'a, G> {
 }
 
 impl<G: Game> Walk<'_, G> {
-    /// The exact count below `position`. The batch must be empty, and is left so.
+    /// The exact count two or more plies below `position`. The batch must be empty, and is left so.
     fn count(&mut self, position: &G, depth: u8) -> u64 {
         match depth {
-            0 => 1,
-            1 => position.count_moves(&mut self.stack) as u64,
-            2 => call_with_best_isa!(count_batch, &mut vec![*position], &mut self.stack, ()),
+            2 => count_batch(&mut vec![*position], &mut self.stack),
             _ => self.perft.cached(position, depth, || {
-                let counted = call_with_best_isa!(Self::descend, &mut *self, position, depth);
-                counted.saturating_add(call_with_best_isa!(count_batch, &mut self.batch, &mut self.stack, ()))
+                let counted = self.descend(position, depth);
+                counted.saturating_add(count_batch(&mut self.batch, &mut self.stack))
             }),
         }
     }
@@ -100,6 +103,11 @@ impl<G: Game> Walk<'_, G> {
     /// in some that were there before.
     #[inline(always)]
     fn descend(&mut self, position: &G, depth: u8) -> u64 {
+        call_with_best_isa!(Self::visit_children, self, position, depth)
+    }
+
+    #[inline(always)]
+    fn visit_children(&mut self, position: &G, depth: u8) -> u64 {
         let first = self.stack.len();
         position.generate(&mut self.stack);
         let mut leaves = 0u64;
@@ -108,17 +116,14 @@ impl<G: Game> Walk<'_, G> {
                 self.batch.push(position.play(mv));
             }
             if self.batch.len() >= BATCH {
-                leaves = call_with_best_isa!(count_batch, &mut self.batch, &mut self.stack, ());
+                leaves = count_batch(&mut self.batch, &mut self.stack);
             }
         } else {
             let is_cached = depth > DEPTH_WORTH_CACHING && !self.perft.cache.is_empty();
             for index in first..self.stack.len() {
                 let child = position.play(self.stack[index]);
-                let below = if is_cached {
-                    self.count(&child, depth - 1)
-                } else {
-                    call_with_best_isa!(Self::descend, &mut *self, &child, depth - 1)
-                };
+                let below =
+                    if is_cached { self.count(&child, depth - 1) } else { self.descend(&child, depth - 1) };
                 leaves = leaves.saturating_add(below);
             }
         }
@@ -128,8 +133,14 @@ impl<G: Game> Walk<'_, G> {
 }
 
 #[inline(always)]
-fn count_batch<G: Game>(batch: &mut Vec<G>, stack: &mut Vec<Move>, (): ()) -> u64 {
-    let leaves = G::count_two_plies(batch, stack);
+fn count_batch<G: Game>(batch: &mut Vec<G>, stack: &mut Vec<Move>) -> u64 {
+    let leaves = with_best_isa(
+        &**batch,
+        stack,
+        (),
+        #[inline(always)]
+        |batch, stack, ()| G::count_two_plies(batch, stack),
+    );
     batch.clear();
     leaves
 }

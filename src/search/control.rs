@@ -94,14 +94,13 @@ impl<'a> Monitor<'a> {
     }
 
     /// Runs `lead` on this thread and `help` on each of the others, which stop when `lead` ends.
-    pub fn with_helpers(&self, help: impl Fn(usize) + Sync, lead: impl FnOnce()) {
+    pub fn with_helpers(&self, help: &(dyn Fn(usize) + Sync), lead: &mut dyn FnMut()) {
         if self.request.threads == 1 {
             lead();
             return self.finished.store(false, Relaxed);
         }
         rayon::in_place_scope(|scope| {
             for helper in 1..self.request.threads {
-                let help = &help;
                 scope.spawn(move |_| help(helper));
             }
             lead();

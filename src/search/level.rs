@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use super::quiescence::score_without_moves;
+use super::valuation::Valuation;
 use super::{Depth, Limits, Line, Playable, Request};
 use crate::eval::Weights;
 use crate::game::hash::mix;
@@ -84,7 +84,7 @@ fn glance<G: Playable>(position: &G, mv: Move, weights: &Weights) -> Line {
     } else {
         next.legal_moves().into_iter().map(|reply| next.play(reply).evaluate_once(weights)).min()
     };
-    Line { score: score.unwrap_or_else(|| -score_without_moves(&next, 1)), moves: vec![mv] }
+    Line { score: score.unwrap_or_else(|| -Valuation::without_moves(&next, 1).score()), moves: vec![mv] }
 }
 
 impl FromStr for Level {

@@ -12,6 +12,9 @@ mod quiescence;
 mod report;
 mod root;
 pub mod solver;
+mod thread;
+mod valuation;
+mod window;
 
 use std::io;
 use std::time::Duration;
@@ -25,7 +28,7 @@ pub use report::{Line, Report};
 use crate::endgame::{Probe, Tables};
 use crate::eval::{Evaluated, Score, Weights};
 use crate::game::{Described, History, Move, Notation, Outcome};
-use alphabeta::Table;
+use alphabeta::TranspositionTable;
 use control::Monitor;
 use mcts::Tree;
 use root::Root;
@@ -103,13 +106,13 @@ pub struct Searcher<G> {
 }
 
 pub enum Memory {
-    AlphaBeta(Table),
+    AlphaBeta(TranspositionTable),
     Mcts(Tree),
 }
 
 impl<G: Playable> Searcher<G> {
     pub fn alpha_beta(bytes: usize) -> io::Result<Self> {
-        Ok(Self { memory: Memory::AlphaBeta(Table::new(bytes)?), last_root: None, proofs: None })
+        Ok(Self { memory: Memory::AlphaBeta(TranspositionTable::new(bytes)?), last_root: None, proofs: None })
     }
 
     pub fn mcts(bytes: usize) -> io::Result<Self> {

@@ -1,4 +1,4 @@
-//! The draughts net in floats. `eval/draughts/net.rs` describes it.
+//! The draughts net in floats. `eval/draughts/nnue.rs` describes it.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::model::{Lesson, Model, add_scaled, dot, randomise};
 use super::record::expectation;
 use crate::eval::Weights;
 use crate::eval::draughts::{
-    self, HEADS, HIDDEN, MATERIAL, Net, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale,
+    self, HEADS, HIDDEN, MATERIAL, Nnue, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale,
 };
 use crate::game::draughts::Position;
 use crate::game::draughts::board::bits;
@@ -146,7 +146,7 @@ impl Model for DraughtsModel {
 
     fn finish(&self, parameters: &Parameters, samples: &[(Planes, f32)]) -> Weights {
         let (mut net, rounded) =
-            (Net::zeroed(), |row: &[f32; WIDTH]| row.map(|weight| (weight * SUM).round() as i16));
+            (Nnue::zeroed(), |row: &[f32; WIDTH]| row.map(|weight| (weight * SUM).round() as i16));
         net.rows.iter_mut().zip(&parameters.rows).for_each(|(stored, row)| stored.0 = rounded(row));
         net.bias.0 = rounded(&parameters.bias);
         net.heads = parameters.heads.each_ref().map(Head::rounded);

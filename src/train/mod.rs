@@ -6,12 +6,12 @@ mod bookmaker;
 mod draughts;
 mod fit;
 mod konane;
+mod konane_format_1;
 mod model;
 mod record;
 mod samples;
 mod selfplay;
 mod sparring;
-mod window_net;
 
 #[cfg(fuzzing)]
 pub use {adam::Adam, archive::places};

@@ -85,7 +85,7 @@ impl Layers {
     }
 
     /// Visits a layer's rows in parallel, each with some working space. Returns the OR of the results.
-    pub fn visit(&self, layer: usize, visit: impl Fn(&Row, &mut Vec<Move>) -> u64 + Sync) -> u64 {
+    pub fn visit(&self, layer: usize, visit: &(dyn Fn(&Row, &mut Vec<Move>) -> u64 + Sync)) -> u64 {
         let rows_per_task = POSITIONS_PER_TASK.div_ceil(self.kings[1].len());
         let visit_all = |(own_men, enemy_men): (&[Men], &[Men])| {
             let (own_kings, rows) = (&self.kings[0], own_men.len() * enemy_men.len() * self.kings[0].len());

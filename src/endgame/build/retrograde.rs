@@ -99,7 +99,7 @@ impl<R: Rules> Solver<'_, R> {
 
     fn for_each_row(&self, layer: usize, visit: impl Fn(&Half, &Row, &mut Vec<Move>) -> u64 + Sync) -> u64 {
         self.halves.iter().fold(0, |rounds, half| {
-            rounds | half.layers.visit(layer, |row, scratch| visit(half, row, scratch))
+            rounds | half.layers.visit(layer, &|row, scratch| visit(half, row, scratch))
         })
     }
 

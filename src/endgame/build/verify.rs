@@ -14,7 +14,7 @@ use crate::game::{Game, Move, Tension};
 pub fn find_error<R: Rules>(slice: Slice, tables: &Expanded, progress: &dyn Fn(u64)) -> Option<Position> {
     let (layers, error) = (Layers::new(slice), OnceLock::new());
     for layer in layers.order() {
-        layers.visit(layer, |row, scratch| {
+        layers.visit(layer, &|row, scratch| {
             if let Some(position) = call_with_best_isa!(wrong_in_row::<R>, (slice, tables), row, scratch) {
                 error.get_or_init(|| position);
             }

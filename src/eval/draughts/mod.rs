@@ -1,17 +1,17 @@
-//! The evaluation of draughts: a small net, updated as pieces come and go.
+//! The evaluation of draughts: a small NNUE, updated as pieces come and go.
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
-mod net;
+mod nnue;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::sync::Arc;
 
-use net::{Accumulator, Kernel};
-pub use net::{HEADS, HIDDEN, Head, Net, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale};
+use nnue::{Accumulator, Kernel};
+pub use nnue::{HEADS, HIDDEN, Head, Nnue, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale};
 
-use super::recent::Recent;
+use super::cache::EvalCache;
 use super::{Evaluated, Evaluator, Score, Weights};
 use crate::game::draughts::{Draughts, Position, Rules};
 use crate::game::{Game, Outcome};
@@ -19,36 +19,43 @@ use crate::game::{Game, Outcome};
 /// In hundredths: the mover's men, the other side's men, and their kings likewise.
 pub const MATERIAL: [i32; PLANES] = [100, -100, 300, -300];
 
-pub enum Judge {
+pub enum DraughtsEvaluator {
     Material,
     /// One accumulator for each side to move, which holds the last such position that was judged.
     /// A search goes on to a near relation of it, so few pieces differ.
     Learned {
-        net: Arc<Net>,
+        net: Arc<Nnue>,
         kernel: Kernel,
         accumulators: Box<[Accumulator; 2]>,
-        recent: Recent,
+        cache: EvalCache,
     },
 }
 
 impl<R: Rules> Evaluated for Draughts<R> {
-    type Evaluator = Judge;
+    type Evaluator = DraughtsEvaluator;
 
-    fn evaluator(&self, weights: &Weights) -> Judge {
-        let Weights::Draughts(net) = weights else { return Judge::Material };
+    fn evaluator(&self, weights: &Weights) -> DraughtsEvaluator {
+        let Weights::Draughts(net) = weights else { return DraughtsEvaluator::Material };
         let accumulators = Box::new([Accumulator::empty(net); 2]);
-        Judge::Learned { net: Arc::clone(net), kernel: Kernel::best(), accumulators, recent: Recent::new() }
+        DraughtsEvaluator::Learned {
+            net: Arc::clone(net),
+            kernel: Kernel::best(),
+            accumulators,
+            cache: EvalCache::new(),
+        }
     }
 }
 
-impl<R: Rules> Evaluator<Draughts<R>> for Judge {
+impl<R: Rules> Evaluator<Draughts<R>> for DraughtsEvaluator {
     #[inline(always)]
     fn evaluate(&mut self, game: &Draughts<R>) -> Score {
         let position = &game.position;
         match self {
-            Self::Learned { net, kernel, accumulators, recent } => recent.get_or(game.hash(), || {
-                Score::estimate(kernel.evaluate(net, &mut accumulators[position.turn.index()], position))
-            }),
+            Self::Learned { net, kernel, accumulators, cache } => cache.get_or(
+                game.hash(),
+                #[inline(always)]
+                || Score::estimate(kernel.evaluate(net, &mut accumulators[position.turn.index()], position)),
+            ),
             Self::Material if R::SET.wiped_out == Outcome::Win => Score::estimate(-material(position)),
             Self::Material => Score::estimate(material(position)),
         }
@@ -73,13 +80,16 @@ mod tests {
         let mut rng = SmallRng::seed_from_u64(2);
         let start = Draughts::<International>::new(Position::start(4));
         let weights = Weights::parse(catalogue::DEFAULT.weights).unwrap();
-        let (mut judge, Weights::Draughts(net)) = (start.evaluator(&weights), &weights) else {
+        let (mut evaluator, Weights::Draughts(net)) = (start.evaluator(&weights), &weights) else {
             panic!("no net")
         };
         for _ in 0..1500 {
             let next = |game: &Draughts<_>| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));
             for game in std::iter::successors(Some(start), next).take(20) {
-                assert_eq!(judge.evaluate(&game), Score::estimate(net.evaluate_from_scratch(&game.position)));
+                assert_eq!(
+                    evaluator.evaluate(&game),
+                    Score::estimate(net.evaluate_from_scratch(&game.position))
+                );
             }
         }
     }

@@ -1,10 +1,10 @@
-//! The net in NEON. Its plain twin is in `net.rs`.
+//! The NNUE in NEON. Its plain twin is in `nnue.rs`.
 
 use std::arch::aarch64::*;
 
 use bytemuck::{cast, cast_ref};
 
-use super::net::{Accumulator, HIDDEN, Net, PRODUCTS, Planes, WIDTH, head_for, scale};
+use super::nnue::{Accumulator, HIDDEN, Nnue, PRODUCTS, Planes, WIDTH, head_for, scale};
 use crate::game::draughts::Position;
 
 const VECTORS: usize = WIDTH / 8;
@@ -20,7 +20,7 @@ impl Kernel {
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn evaluate(self, net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    pub fn evaluate(self, net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
         // SAFETY: only `available` makes a kernel, and it has looked for the feature. The compiler
         // does not find the pairwise sums by itself.
         unsafe { neon(net, accumulator, position) }
@@ -29,7 +29,7 @@ impl Kernel {
 
 #[inline(never)]
 #[target_feature(enable = "neon")]
-fn neon(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+fn neon(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     let mut sums: [int16x8_t; VECTORS] = cast(accumulator.sums);
     accumulator.changes(net, position, |row, sign| {
         for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [int16x8_t; VECTORS]>(row)) {

@@ -1,11 +1,11 @@
-//! The net in AVX2 and in AVX-512. Its plain twin is in `net.rs`.
+//! The NNUE in AVX2 and in AVX-512. Its plain twin is in `nnue.rs`.
 
 use std::arch::x86_64::*;
 use std::is_x86_feature_detected as has;
 
 use bytemuck::{cast, cast_ref};
 
-use super::net::{Accumulator, HIDDEN, Net, PRODUCTS, Planes, WIDTH, head_for, scale};
+use super::nnue::{Accumulator, HIDDEN, Nnue, PRODUCTS, Planes, WIDTH, head_for, scale};
 use crate::game::draughts::Position;
 
 /// `mulhrs` rounds off 15 bits of a product, so one factor is first shifted up by this.
@@ -34,7 +34,7 @@ impl Kernel {
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn evaluate(self, net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    pub fn evaluate(self, net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
         // SAFETY: only `available` makes a kernel, and it has looked for the features. The compiler
         // does not find the byte dot products by itself.
         unsafe {
@@ -49,13 +49,13 @@ impl Kernel {
 
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni,bmi1,bmi2,popcnt")]
-fn avx512_vnni(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+fn avx512_vnni(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     in_512_bits(net, accumulator, position, |total, four, weights| _mm512_dpbusd_epi32(total, four, weights))
 }
 
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
-fn avx512(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+fn avx512(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     in_512_bits(net, accumulator, position, |total, four, weights| {
         _mm512_add_epi32(total, _mm512_madd_epi16(_mm512_maddubs_epi16(four, weights), _mm512_set1_epi16(1)))
     })
@@ -64,7 +64,7 @@ fn avx512(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
 fn in_512_bits(
-    net: &Net,
+    net: &Nnue,
     accumulator: &mut Accumulator,
     position: &Position,
     add_dot_product: impl Fn(__m512i, __m512i, __m512i) -> __m512i,
@@ -103,7 +103,7 @@ fn in_512_bits(
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn avx2(net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+fn avx2(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     const VECTORS: usize = WIDTH / 16;
     const IN_ORDER: i32 = 0b11_01_10_00;
     let mut sums: [__m256i; VECTORS] = cast(accumulator.sums);

@@ -3,7 +3,7 @@
 use super::board::{ALL_SQUARES, Bitboard, Direction, Square, bits, each_direction, squares};
 use super::jumps::{Jumps, behind};
 use super::position::{Position, WHITE};
-use super::rules::Rules;
+use super::rules::{Fmjd, Rules};
 use crate::cpu::call_with_best_isa;
 use crate::game::Move;
 
@@ -21,7 +21,7 @@ impl Position {
     pub fn generate_longest_captures<R: Rules>(&self, moves: &mut Vec<Move>) -> bool {
         let jumps = Jumps::<R>::of(self);
         let men = self.own_men() & jumps.all_take_offs();
-        if jumps.king_can_capture(self)
+        if Jumps::<R>::king_can_capture(self)
             || men != 0 && (jumps.has_double(men) || R::CAPTURES_BY_WORTH && self.kings != 0)
         {
             self.follow_captures::<R, false>(moves);
@@ -34,6 +34,15 @@ impl Position {
     /// Appends the longest captures or, with `EVERY_STOP`, every capture and every part of one.
     #[inline(always)]
     pub fn follow_captures<R: Rules, const EVERY_STOP: bool>(&self, moves: &mut Vec<Move>) {
+        if R::HAS_USUAL_JUMPS {
+            self.walk::<Fmjd, EVERY_STOP>(moves);
+        } else {
+            self.walk::<R, EVERY_STOP>(moves);
+        }
+    }
+
+    #[inline(always)]
+    fn walk<R: Rules, const EVERY_STOP: bool>(&self, moves: &mut Vec<Move>) {
         call_with_best_isa!(Walk::<R, EVERY_STOP>::run, moves, (self.own, self.enemy), self.kings);
     }
 }
@@ -155,12 +164,19 @@ impl<'a, R: Rules, const EVERY_STOP: bool> Walk<'a, R, EVERY_STOP> {
                 Direction::UpRight => call_with_best_isa!(Self::king_jumps::<1>, self, piece, trail),
                 Direction::DownLeft => call_with_best_isa!(Self::king_jumps::<2>, self, piece, trail),
                 Direction::DownRight => call_with_best_isa!(Self::king_jumps::<3>, self, piece, trail),
-                _ if !R::CAPTURES_STRAIGHT => {}
-                Direction::Up => call_with_best_isa!(Self::king_jumps::<4>, self, piece, trail),
-                Direction::Left => call_with_best_isa!(Self::king_jumps::<5>, self, piece, trail),
-                Direction::Right => call_with_best_isa!(Self::king_jumps::<6>, self, piece, trail),
-                Direction::Down => call_with_best_isa!(Self::king_jumps::<7>, self, piece, trail),
+                _ if R::CAPTURES_STRAIGHT => self.king_jumps_straight(piece, direction, trail),
+                _ => {}
             }
+        }
+    }
+
+    #[inline(always)]
+    fn king_jumps_straight(&mut self, piece: Bitboard, direction: Direction, trail: Trail) {
+        match direction {
+            Direction::Up => call_with_best_isa!(Self::king_jumps::<4>, self, piece, trail),
+            Direction::Left => call_with_best_isa!(Self::king_jumps::<5>, self, piece, trail),
+            Direction::Right => call_with_best_isa!(Self::king_jumps::<6>, self, piece, trail),
+            _ => call_with_best_isa!(Self::king_jumps::<7>, self, piece, trail),
         }
     }
 

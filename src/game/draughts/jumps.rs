@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::board::{Bitboard, Direction, bits, each_direction, squares};
+use super::board::{ALL_SQUARES, Bitboard, Direction, bits, each_direction, squares};
 use super::position::Position;
-use super::rules::Rules;
+use super::rules::{Fmjd, Rules};
+use crate::cpu::call_with_best_isa;
 use crate::game::Move;
 
 /// The first jumps open to the side to move.
@@ -87,15 +88,33 @@ impl<R: Rules> Jumps<R> {
     }
 
     #[inline(always)]
-    pub fn king_can_capture(&self, position: &Position) -> bool {
-        let mut victims = 0;
-        for king in squares(position.own_kings()) {
-            each_direction!(direction capturing in R => {
-                victims |= king.slide(direction, position.occupied()).blocker & self.exposed(direction);
-            });
-        }
-        victims != 0
+    pub fn king_can_capture(position: &Position) -> bool {
+        let kings = position.own_kings();
+        // Most positions have no king, and the rest are spared a copy of this loop at every use.
+        kings != 0
+            && if R::CAPTURES_STRAIGHT {
+                kings_have_victim::<R>(kings, position)
+            } else {
+                kings_have_victim::<Fmjd>(kings, position)
+            }
     }
+}
+
+#[inline(always)]
+fn kings_have_victim<R: Rules>(kings: Bitboard, position: &Position) -> bool {
+    call_with_best_isa!(kings_victims::<R>, kings, position.enemy, position.occupied()) != 0
+}
+
+#[inline(always)]
+fn kings_victims<R: Rules>(kings: Bitboard, enemy: Bitboard, occupied: Bitboard) -> Bitboard {
+    let jumps = Jumps::<R>::new(enemy, ALL_SQUARES & !occupied);
+    let mut victims = 0;
+    for king in squares(kings) {
+        each_direction!(direction capturing in R => {
+            victims |= king.slide(direction, occupied).blocker & jumps.exposed(direction);
+        });
+    }
+    victims
 }
 
 /// The square where a man on `from` lands when it jumps `victim`.
@@ -108,6 +127,6 @@ impl Position {
     #[inline(always)]
     pub fn has_capture<R: Rules>(&self) -> bool {
         let jumps = Jumps::<R>::of(self);
-        self.own_men() & jumps.all_take_offs() != 0 || jumps.king_can_capture(self)
+        self.own_men() & jumps.all_take_offs() != 0 || Jumps::<R>::king_can_capture(self)
     }
 }

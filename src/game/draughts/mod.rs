@@ -68,6 +68,12 @@ impl<R: Rules> Draughts<R> {
         !self.is_won_by_crowning() && self.position.has_capture::<R>()
     }
 
+    #[cold]
+    #[inline(never)]
+    fn has_nothing_but_captures(self) -> bool {
+        self.has_capture()
+    }
+
     #[inline(always)]
     fn has_quiet_move(&self) -> bool {
         !self.is_won_by_crowning() && self.position.has_quiet_move(self.free_kings())
@@ -178,9 +184,10 @@ impl<R: Rules> Game for Draughts<R> {
 
     #[inline(always)]
     fn count_two_plies(positions: &[Self], scratch: &mut Vec<Move>) -> u64 {
-        let Some(any) = positions.first().filter(|_| R::HAS_USUAL_MOVES) else {
+        if !R::HAS_USUAL_MOVES {
             return count_two_plies_in_turn(positions, scratch);
-        };
+        }
+        let Some(any) = positions.first() else { return 0 };
         let mut counter = bulk_counter::BulkCounter::new(any.turn().opponent());
         let first = scratch.len();
         for game in positions {
@@ -193,6 +200,6 @@ impl<R: Rules> Game for Draughts<R> {
 
     #[inline(always)]
     fn has_moves(&self) -> bool {
-        self.has_quiet_move() || self.has_capture()
+        self.has_quiet_move() || self.has_nothing_but_captures()
     }
 }

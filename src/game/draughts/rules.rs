@@ -81,15 +81,16 @@ pub trait Rules: Copy + Debug + Default + Eq + Send + Sync + 'static {
     const KING_MOVES_ARE_LIMITED: bool = matches!(Self::SET.kings, Kings::Limited);
     const FIRST_KING_WINS: bool = matches!(Self::SET.kings, Kings::Winning);
 
+    /// Whether a piece jumps on, and stops, as in the international game.
+    const HAS_USUAL_JUMPS: bool =
+        !Self::CAPTURES_STRAIGHT && !Self::CAPTURES_BY_WORTH && !Self::KING_STOPS_BEHIND_KING;
+
     /// Whether the legal moves are always those of the international game.
-    const HAS_USUAL_MOVES: bool = !Self::CAPTURE_IS_FREE
-        && !Self::CAPTURES_STRAIGHT
-        && !Self::CAPTURES_BY_WORTH
-        && !Self::KING_STOPS_BEHIND_KING
-        && matches!(Self::SET.kings, Kings::Free);
+    const HAS_USUAL_MOVES: bool =
+        Self::HAS_USUAL_JUMPS && !Self::CAPTURE_IS_FREE && matches!(Self::SET.kings, Kings::Free);
 }
 
-/// The international way to capture, for the code that knows no other.
+/// The international way to capture, which most rule sets share the code for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fmjd;
 

@@ -1,19 +1,19 @@
 //! The ways to score a position without searching its moves.
 
 use super::node::{Node, Worker};
-use super::table::{Bound, Entry};
-use crate::cpu::call_with_best_isa;
+use super::transposition::{Bound, Entry};
 use crate::eval::Score;
 use crate::game::Tension;
 use crate::search::Searchable;
 use crate::search::control::Stopped;
-use crate::search::quiescence::Window;
+use crate::search::valuation::Valuation;
+use crate::search::window::Window;
 
 const PROBCUT_DEPTH_PERCENT: i16 = 40;
 
 impl<G: Searchable> Worker<'_, G> {
     #[inline(always)]
-    pub fn table_cutoff(&mut self, entry: Entry, node: Node) -> Option<Score> {
+    pub fn transposition_cutoff(&self, entry: Entry, node: Node) -> Option<Valuation> {
         let score = entry.score.delayed(node.ply() as i32);
         let fails_high = entry.bound != Bound::AtMost && score >= node.window.beta;
         let fails_low = entry.bound != Bound::AtLeast && score <= node.window.alpha;
@@ -23,8 +23,7 @@ impl<G: Searchable> Worker<'_, G> {
             score.is_decisive() && fails_high == score.is_win() || entry.exhaustive && score == Score::DRAW;
         // An open window searches on, so that the principal variation comes out whole.
         if (fails_high || fails_low) && (is_deep_enough || is_proof) && !node.window.is_open() {
-            self.leaves.estimates += u64::from(!entry.exhaustive);
-            return Some(score);
+            return Some(if entry.exhaustive { Valuation::exact(score) } else { Valuation::estimate(score) });
         }
         None
     }
@@ -37,34 +36,31 @@ impl<G: Searchable> Worker<'_, G> {
     /// Near the leaves, an estimate far outside the window stands in for the search, unless either
     /// side has a capture.
     #[inline(always)]
-    pub fn futility_cutoff(&mut self, position: &G, node: Node) -> Option<Score> {
+    pub fn futility_pruning(&mut self, position: &G, node: Node) -> Option<Valuation> {
         if node.depth > self.tuning.futility_depth || !self.may_prune(node) {
             return None;
         }
         if position.tension() != Tension::Calm || position.is_threatened() || !position.has_moves() {
             return None;
         }
-        let (estimates, estimate) = (self.leaves.estimates, self.leaves.estimate(position));
+        let estimate = self.thread.evaluate(position).score();
         let least = estimate.plus(-self.tuning.futility_above * i32::from(node.depth));
         let most = self.tuning.futility_below.map(|below| estimate.plus(below * i32::from(node.depth)));
         let cut =
             (least >= node.window.beta).then_some(least).or(most.filter(|&most| most <= node.window.alpha));
-        self.leaves.estimates = estimates + u64::from(cut.is_some());
-        cut
+        cut.map(Valuation::estimate)
     }
 
     /// A shallow search that clears beta by a wide margin stands in for the deep one. This does the
     /// work of a null move, which zugzwang makes unsound in these games.
-    pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Score>, Stopped> {
+    #[inline(always)]
+    pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Valuation>, Stopped> {
         let margin = self.tuning.probcut_margin * i32::from(node.depth);
         let window = Window::above(node.window.alpha.plus(margin));
         let depth = probcut_depth(node);
-        let estimates = self.leaves.estimates;
-        let score =
-            call_with_best_isa!(Self::search_interior, &mut *self, position, Node { window, depth, ..node })?;
-        let cuts = score >= window.beta;
-        self.leaves.estimates = estimates + u64::from(cuts);
-        Ok(cuts.then(|| if score.is_win() { score } else { score.plus(-margin) }))
+        let score = self.search_interior(position, Node { window, depth, ..node })?.score();
+        let lowered = || if score.is_win() { score } else { score.plus(-margin) };
+        Ok((score >= window.beta).then(|| Valuation::estimate(lowered())))
     }
 }
 
@@ -76,12 +72,12 @@ pub fn endgame_cutoff(score: Score, window: Window) -> bool {
 
 /// Nothing found from here can beat a win that is already shorter.
 #[inline(always)]
-pub fn win_distance_cutoff(node: Node) -> Option<Score> {
+pub fn mate_distance_pruning(node: Node) -> Option<Valuation> {
     let fastest = Score::win_in(node.ply());
     if fastest <= node.window.alpha {
-        Some(fastest)
+        Some(Valuation::exact(fastest))
     } else {
-        (-fastest >= node.window.beta).then(|| -fastest)
+        (-fastest >= node.window.beta).then(|| Valuation::exact(-fastest))
     }
 }
 

@@ -1,13 +1,12 @@
 //! The search at the root: iterative deepening, aspiration windows and several lines.
 
-use super::node::{Node, Worker};
-use super::table::View;
+use super::node::Node;
+use super::root_moves::RootMoves;
 use crate::eval::Score;
 use crate::game::{Move, Outcome};
-use crate::search::Searchable;
 use crate::search::control::{Monitor, Stopped};
-use crate::search::quiescence::Window;
-use crate::search::root::Root;
+use crate::search::valuation::Valuation;
+use crate::search::window::Window;
 use crate::search::{Depth, Line, Purpose, Report};
 
 const ASPIRATION_MIN_DEPTH: u32 = 5;
@@ -19,10 +18,9 @@ const LONGEST_VERIFIED_WIN: usize = 20;
 const LAST_START: f64 = 0.6;
 const LAST_START_WHEN_UNSETTLED: f64 = 1.1;
 
-pub struct Deepening<'a, G: Searchable> {
-    worker: Worker<'a, G>,
+pub struct Deepening<'a, 'w> {
+    worker: &'w mut dyn RootMoves<'a>,
     monitor: &'a Monitor<'a>,
-    position: G,
     /// Every legal move, best first.
     moves: Vec<Move>,
     lines: Vec<Line>,
@@ -31,18 +29,15 @@ pub struct Deepening<'a, G: Searchable> {
     is_exhaustive: bool,
 }
 
-impl<'a, G: Searchable> Deepening<'a, G> {
-    pub fn new(table: View<'a>, root: &Root<G>, moves: &[Move], monitor: &'a Monitor<'a>) -> Self {
-        let mut worker = Worker::new(table, root, monitor);
-        let (position, moves) = (root.position, moves.to_vec());
-        worker.path.enter(0, position.hash());
+impl<'a, 'w> Deepening<'a, 'w> {
+    pub fn new(worker: &'w mut dyn RootMoves<'a>, moves: &[Move], monitor: &'a Monitor<'a>) -> Self {
         // Something to play, should the search be stopped before its first iteration ends.
-        let lines = vec![Line { score: worker.leaves.estimate(&position), moves: moves[..1].to_vec() }];
-        Self { worker, monitor, position, moves, lines, depth: 0, is_exhaustive: false }
+        let lines = vec![Line { score: worker.static_evaluation(), moves: moves[..1].to_vec() }];
+        Self { worker, monitor, moves: moves.to_vec(), lines, depth: 0, is_exhaustive: false }
     }
 
     pub fn report(&mut self) -> Report {
-        self.worker.leaves.nodes.hand_in();
+        self.worker.nodes().hand_in();
         let score = self.lines[0].score;
         let proven = score.decided().or(self.is_exhaustive.then_some(Outcome::Draw));
         self.monitor.report(self.depth, self.lines.clone(), proven)
@@ -85,7 +80,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             return false;
         }
         if longest <= LONGEST_VERIFIED_WIN {
-            self.worker.full_width = true;
+            self.worker.search_at_full_width();
             let reached = self.depth;
             let _stopped = self.iterate(longest.max(1) as u32);
             self.depth = reached;
@@ -94,26 +89,26 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     }
 
     fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
-        let estimates = self.worker.leaves.estimates;
         let request = self.monitor.request;
         let wanted =
             if request.level.is_blurred() { self.moves.len() } else { request.lines.min(self.moves.len()) };
         let mut lines = Vec::with_capacity(wanted);
+        let mut best = Valuation::NO_MOVE_YET;
         for rank in 0..wanted {
             let mut found = None;
-            let outcome = self.aspiration_search(rank, depth, &mut found);
-            if outcome.is_err() {
+            let Ok(value) = self.aspiration_search(rank, depth, &mut found) else {
                 // Part of an iteration can find a better move, but cannot prove that all of them lose.
                 if let Some(line) = found.filter(|line| wanted == 1 && self.is_worth_keeping(line)) {
                     self.lines = vec![line];
                 }
-                return outcome;
-            }
+                return Err(Stopped);
+            };
+            best = best.best_of(value);
             lines.extend(found);
         }
         lines.sort_by_key(|line| -line.score);
         self.moves.iter_mut().zip(&lines).for_each(|(mv, line)| *mv = line.moves[0]);
-        self.is_exhaustive = self.worker.leaves.estimates == estimates;
+        self.is_exhaustive = best.is_exact();
         (self.lines, self.depth) = (lines, depth);
         Ok(())
     }
@@ -129,7 +124,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         rank: usize,
         depth: u32,
         found: &mut Option<Line>,
-    ) -> Result<(), Stopped> {
+    ) -> Result<Valuation, Stopped> {
         let mut margin = self.monitor.tuning.aspiration_margin;
         let mut window = match self.lines.get(rank).map(|line| line.score) {
             Some(score) if depth >= ASPIRATION_MIN_DEPTH && !score.is_decisive() => {
@@ -137,36 +132,44 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             }
             _ => Window::full(),
         };
+        let mut value = Valuation::NO_MOVE_YET;
         loop {
-            let score = self.search_root(rank, Node { window, depth: depth as i16, ply: 0 }, found)?;
+            value = value.followed_by(self.search_root(
+                rank,
+                Node { window, depth: depth as i16, ply: 0 },
+                found,
+            )?);
+            let score = value.score();
             margin *= 2;
             let opens_fully = margin > WIDEST_ASPIRATION || score.is_decisive();
             if score <= window.alpha {
-                window.alpha = if opens_fully { -Score::INFINITE } else { score.plus(-margin) };
+                window.alpha = if opens_fully { Score::WORST } else { score.plus(-margin) };
             } else if score >= window.beta {
                 window.beta = if opens_fully { Score::INFINITE } else { score.plus(margin) };
             } else {
-                return Ok(());
+                return Ok(value);
             }
         }
     }
 
     /// Searches the moves from `rank` on, and moves the best of them up to that rank.
-    fn search_root(&mut self, rank: usize, node: Node, found: &mut Option<Line>) -> Result<Score, Stopped> {
-        self.worker.leaves.nodes.visit()?;
-        let mut best = -Score::INFINITE;
+    fn search_root(
+        &mut self,
+        rank: usize,
+        node: Node,
+        found: &mut Option<Line>,
+    ) -> Result<Valuation, Stopped> {
+        self.worker.nodes().visit()?;
+        let mut best = Valuation::NO_MOVE_YET;
         for index in rank..self.moves.len() {
-            let (mv, window) = (self.moves[index], node.window.raised_to(best));
-            let score = self.worker.search_move(
-                &self.position.play(mv),
-                index == rank,
-                0,
-                Node { window, ..node },
-            )?;
-            best = best.max(score);
+            let mv = self.moves[index];
+            let window = node.window.raised_to(best.score());
+            let value = self.worker.search(mv, index == rank, Node { window, ..node })?;
+            let score = value.score();
+            best = best.best_of(value);
             if score > window.alpha {
                 self.moves[rank..=index].rotate_right(1);
-                *found = Some(Line { score, moves: self.worker.line_after(mv) });
+                *found = Some(Line { score, moves: self.worker.principal_variation(mv) });
                 if score >= window.beta {
                     break;
                 }

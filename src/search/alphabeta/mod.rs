@@ -2,13 +2,15 @@
 
 mod cutoffs;
 mod deepening;
+mod history;
+mod late_move_reduction;
 mod node;
-mod ordering;
-mod reduction;
-mod table;
+mod principal_variation;
+mod root_moves;
+mod transposition;
 
 pub use node::Worker;
-pub use table::Table;
+pub use transposition::TranspositionTable;
 
 use super::Report;
 use super::Searchable;
@@ -19,18 +21,17 @@ use deepening::Deepening;
 
 /// `moves` are the legal ones. Between equal scores, the earlier is chosen.
 pub fn search<G: Searchable>(
-    table: &mut Table,
+    table: &mut TranspositionTable,
     root: &Root<G>,
     moves: &[Move],
     monitor: &Monitor,
     progress: &mut dyn FnMut(Report),
 ) -> Report {
     table.begin_search(monitor.request.threads);
-    let table = &*table;
-    let mut main = Deepening::new(table.view(0), root, moves, monitor);
-    monitor.with_helpers(
-        |helper| Deepening::new(table.view(helper), root, moves, monitor).help(helper),
-        || main.lead(progress),
-    );
+    let worker = |thread| Worker::new(table.view(thread), root, monitor);
+    let mut leader = worker(0);
+    let mut main = Deepening::new(&mut leader, moves, monitor);
+    let help = |helper| Deepening::new(&mut worker(helper), moves, monitor).help(helper);
+    monitor.with_helpers(&help, &mut || main.lead(progress));
     main.report()
 }

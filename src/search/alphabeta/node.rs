@@ -1,16 +1,19 @@
 //! The search below the root: principal variation search.
 
-use super::cutoffs::{endgame_cutoff, probcut_depth, win_distance_cutoff};
-use super::ordering::SuccessRates;
-use super::reduction;
-use super::table::{Bound, Entry, View};
+use super::cutoffs::{endgame_cutoff, mate_distance_pruning, probcut_depth};
+use super::history::HistoryTable;
+use super::late_move_reduction;
+use super::principal_variation::PrincipalVariations;
+use super::transposition::{Bound, Entry, View};
 use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
 use crate::game::hash::mix;
 use crate::game::{Move, MoveKey, Tension, Tuning};
 use crate::search::control::{Monitor, Stopped};
-use crate::search::quiescence::{Quiescence, Window, drawn_by_count, score_without_moves};
 use crate::search::root::{Path, Root};
+use crate::search::thread::SearchThread;
+use crate::search::valuation::Valuation;
+use crate::search::window::Window;
 use crate::search::{Purpose, Searchable};
 
 /// Extensions cannot take the main search further from the root than this.
@@ -44,169 +47,170 @@ impl Node {
 
 /// One thread of an alpha-beta search.
 pub struct Worker<'a, G: Searchable> {
-    pub leaves: Quiescence<'a, G>,
+    pub thread: SearchThread<'a, G>,
+    pub root: G,
     pub path: Path,
     pub tuning: Tuning,
     table: View<'a>,
-    rates: SuccessRates,
-    /// By ply, the best line from the position there, last move first.
-    lines: Vec<Vec<Move>>,
-    /// Turns off reductions and pruning, which could hide a shorter win.
+    history: HistoryTable,
+    pub variations: PrincipalVariations,
+    /// Whether reductions and pruning are off.
     pub full_width: bool,
     counter_horizon: u8,
 }
 
 impl<'a, G: Searchable> Worker<'a, G> {
     pub fn new(table: View<'a>, root: &Root<G>, monitor: &'a Monitor<'a>) -> Self {
+        let is_proof = monitor.request.limits.purpose == Purpose::Solve;
         Self {
-            leaves: Quiescence::new(&root.position, monitor),
+            thread: SearchThread::new(&root.position, monitor),
+            root: root.position,
             path: Path::new(root),
             tuning: monitor.tuning,
             table,
-            rates: SuccessRates::new(),
-            lines: vec![Vec::new(); MAX_PLY + 2],
+            history: HistoryTable::new(),
+            variations: PrincipalVariations::new(MAX_PLY),
             full_width: false,
-            counter_horizon: if monitor.request.limits.purpose == Purpose::Solve {
-                u8::MAX
-            } else {
-                COUNTER_HORIZON
-            },
+            counter_horizon: if is_proof { u8::MAX } else { COUNTER_HORIZON },
         }
     }
 
-    /// The best line that begins with the root move just searched.
-    pub fn line_after(&self, mv: Move) -> Vec<Move> {
-        std::iter::once(mv).chain(self.lines[1].iter().rev().copied()).collect()
-    }
-
-    /// The score of any position that no repetition bears on, at one depth.
+    /// The score of any position that no repetition bears on, at a depth of one or more.
     pub fn score(&mut self, position: &G, depth: i16) -> Result<Score, Stopped> {
-        self.search(position, Node { window: Window::full(), depth, ply: 0 })
+        Ok(self.search_interior(position, Node { window: Window::full(), depth, ply: 0 })?.score())
     }
 
     #[inline(always)]
-    fn search(&mut self, position: &G, node: Node) -> Result<Score, Stopped> {
+    fn search(&mut self, position: &G, node: Node) -> Result<Valuation, Stopped> {
         if self.path.is_repetition(position, node.ply()) {
-            self.leaves.nodes.visit()?;
+            self.thread.nodes.visit()?;
             // The draw depends on the path, so it proves nothing of a position that is reached another way.
-            self.leaves.estimates += 1;
-            return Ok(Score::DRAW);
+            return Ok(Valuation::estimate(Score::DRAW));
         }
         if node.depth <= 0 || node.ply() >= MAX_PLY {
-            return self.leaves.search(position, node.window, node.ply());
+            return self.thread.quiescence(position, node.window, node.ply());
         }
-        call_with_best_isa!(Self::search_interior, self, position, node)
+        self.search_interior(position, node)
     }
 
     #[inline(always)]
-    pub fn search_interior(&mut self, position: &G, node: Node) -> Result<Score, Stopped> {
-        self.leaves.nodes.visit()?;
-        if let Some(score) = drawn_by_count(position, node.ply()).or(win_distance_cutoff(node)) {
-            return Ok(score);
+    pub fn search_interior(&mut self, position: &G, node: Node) -> Result<Valuation, Stopped> {
+        call_with_best_isa!(Self::interior_node, self, position, node)
+    }
+
+    #[inline(always)]
+    fn interior_node(&mut self, position: &G, node: Node) -> Result<Valuation, Stopped> {
+        self.thread.nodes.visit()?;
+        if let Some(value) = Valuation::by_draw_counter(position, node.ply()).or(mate_distance_pruning(node))
+        {
+            return Ok(value);
         }
-        let known = self.leaves.table_score(position, node.depth, node.ply());
-        if let Some(score) = known.filter(|&score| endgame_cutoff(score, node.window)) {
-            return Ok(score);
+        let known = self.thread.probe_endgame(position, node.depth, node.ply());
+        if let Some(value) = known.filter(|known| endgame_cutoff(known.score(), node.window)) {
+            return Ok(value);
         }
-        if let Some(score) = self.futility_cutoff(position, node) {
-            return Ok(score);
+        if let Some(value) = self.futility_pruning(position, node) {
+            return Ok(value);
         }
         if View::is_shared(node.depth) && position.tension() != Tension::MustCapture {
             self.table.prefetch_shared(self.table_key(position));
         }
-        let first = self.leaves.moves.len();
-        position.generate(&mut self.leaves.moves);
+        let first = self.thread.moves.len();
+        position.generate(&mut self.thread.moves);
         self.path.enter(node.ply(), position.hash());
-        let score = match self.leaves.moves[first..] {
-            [] => score_without_moves(position, node.ply()),
-            [only] => self.search_forced_move(position, only, node)?,
+        let value = match self.thread.moves[first..] {
+            [] => Valuation::without_moves(position, node.ply()),
+            [only] => self.single_reply_extension(position, only, node)?,
             _ => self.search_choice(position, first, node)?,
         };
-        self.leaves.moves.truncate(first);
-        Ok(known.map_or(score, |known| if known.is_win() { score.max(known) } else { score.min(known) }))
+        self.thread.moves.truncate(first);
+        Ok(match known.map(Valuation::score) {
+            Some(known) if known.is_win() => value.with_score(value.score().max(known)),
+            Some(known) => value.with_score(value.score().min(known)),
+            None => value,
+        })
     }
 
     /// A single legal reply costs no depth, and is not worth a place in the table.
     #[inline(always)]
-    fn search_forced_move(&mut self, position: &G, mv: Move, node: Node) -> Result<Score, Stopped> {
-        self.lines[node.ply() + 1].clear();
-        let score = -self.search(&position.play(mv), node.child(node.window, node.depth))?;
-        self.extend_line(mv, node);
-        Ok(score)
+    fn single_reply_extension(&mut self, position: &G, mv: Move, node: Node) -> Result<Valuation, Stopped> {
+        self.variations.clear(node.ply() + 1);
+        let value = -self.search(&position.play(mv), node.child(node.window, node.depth))?;
+        self.extend_variation(mv, node);
+        Ok(value)
     }
 
     #[inline(always)]
-    fn search_choice(&mut self, position: &G, first: usize, node: Node) -> Result<Score, Stopped> {
+    fn search_choice(&mut self, position: &G, first: usize, node: Node) -> Result<Valuation, Stopped> {
         let key = self.table_key(position);
         let entry = self.table.probe(key, node.depth);
-        if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, node)) {
-            return Ok(score);
+        if let Some(value) = entry.and_then(|entry| self.transposition_cutoff(entry, node)) {
+            return Ok(value);
         }
-        let mut hint = entry.and_then(|entry| entry.best);
+        let mut hash_move = entry.and_then(|entry| entry.best);
         if node.depth >= self.tuning.probcut_min_depth && self.may_prune(node) {
-            if let Some(score) = self.probcut(position, node)? {
-                return Ok(score);
+            if let Some(value) = self.probcut(position, node)? {
+                return Ok(value);
             }
-            if self.tuning.follows_probcut {
-                hint = hint.or_else(|| self.table.probe(key, probcut_depth(node))?.best);
+            if self.tuning.follows_probcut && hash_move.is_none() {
+                hash_move = self.table.probe(key, probcut_depth(node)).and_then(|entry| entry.best);
             }
         }
-        let estimates = self.leaves.estimates;
-        let (score, best) = self.search_moves(position, first, hint, node)?;
+        let (value, best) = self.search_moves(position, first, hash_move, node)?;
         let entry = Entry {
-            score: score.delayed(-(node.ply() as i32)),
-            bound: bound_of(score, node.window),
+            score: value.score().delayed(-(node.ply() as i32)),
+            bound: bound_of(value.score(), node.window),
             depth: node.depth as u8,
-            best: best.or(hint),
+            best: best.or(hash_move),
             full_width: self.full_width,
-            exhaustive: self.leaves.estimates == estimates,
+            exhaustive: value.is_exact(),
         };
         self.table.store(key, entry);
-        Ok(score)
+        Ok(value)
     }
 
-    /// The best score of the moves listed from `first` on, and its move unless all fail low.
+    /// The best of the moves listed from `first` on, and which it is unless all fail low.
     #[inline(always)]
     fn search_moves(
         &mut self,
         position: &G,
         first: usize,
-        hint: Option<MoveKey>,
+        hash_move: Option<MoveKey>,
         node: Node,
-    ) -> Result<(Score, Option<MoveKey>), Stopped> {
-        let end = self.leaves.moves.len();
-        let may_reduce = node.depth >= reduction::MIN_DEPTH && !self.full_width;
-        let (mut best_score, mut best_index) = (-Score::INFINITE, None);
+    ) -> Result<(Valuation, Option<MoveKey>), Stopped> {
+        let end = self.thread.moves.len();
+        let may_reduce = node.depth >= late_move_reduction::MIN_DEPTH && !self.full_width;
+        let mut best = Valuation::NO_MOVE_YET;
+        let mut best_index = None;
         for index in first..end {
             // The first move usually cuts off, so the rest are sorted only when they are needed.
             match index - first {
-                0 => self.rates.bring_best_forward(position, &mut self.leaves.moves[first..], hint),
-                1 => self.rates.sort(position, &mut self.leaves.moves[index..]),
+                0 => self.history.bring_best_forward(position, &mut self.thread.moves[first..], hash_move),
+                1 => self.history.sort(position, &mut self.thread.moves[index..]),
                 _ => {}
             }
-            let mv = self.leaves.moves[index];
+            let mv = self.thread.moves[index];
+            let is_rarely_best = || self.history.is_rarely_best(position, mv);
             let reduction = if may_reduce {
-                reduction::plies(&self.tuning, index - first, node, || {
-                    self.rates.is_rarely_best(position, mv)
-                })
+                late_move_reduction::plies(&self.tuning, index - first, node, is_rarely_best)
             } else {
                 0
             };
-            let window = node.window.raised_to(best_score);
-            let score =
+            let window = node.window.raised_to(best.score());
+            let value =
                 self.search_move(&position.play(mv), index == first, reduction, Node { window, ..node })?;
-            best_score = best_score.max(score);
-            if score > window.alpha {
+            best = best.best_of(value);
+            if value.score() > window.alpha {
                 best_index = Some(index);
-                self.extend_line(mv, node);
-                if score >= window.beta {
+                self.extend_variation(mv, node);
+                if value.score() >= window.beta {
                     break;
                 }
             }
         }
-        let Some(index) = best_index else { return Ok((best_score, None)) };
-        self.rates.reward_last(position, &self.leaves.moves[first..=index]);
-        Ok((best_score, Some(position.move_key(self.leaves.moves[index]))))
+        let Some(index) = best_index else { return Ok((best, None)) };
+        self.history.reward_last(position, &self.thread.moves[first..=index]);
+        Ok((best, Some(position.move_key(self.thread.moves[index]))))
     }
 
     /// Principal variation search: each move after the first need only be shown to be no better.
@@ -218,23 +222,25 @@ impl<'a, G: Searchable> Worker<'a, G> {
         is_first: bool,
         reduction: i16,
         node: Node,
-    ) -> Result<Score, Stopped> {
-        let (window, depth) = (node.window, node.depth - 1);
+    ) -> Result<Valuation, Stopped> {
+        let window = node.window;
+        let depth = node.depth - 1;
         let mut attempt =
             node.child(if is_first { window } else { Window::above(window.alpha) }, depth - reduction);
+        let mut value = Valuation::NO_MOVE_YET;
         loop {
             if window.is_open() {
-                self.lines[node.ply() + 1].clear();
+                self.variations.clear(node.ply() + 1);
             }
-            let score = -self.search(child, attempt)?;
-            if score <= window.alpha {
-                return Ok(score);
+            value = value.followed_by(-self.search(child, attempt)?);
+            if value.score() <= window.alpha {
+                return Ok(value);
             } else if attempt.depth < depth {
                 attempt.depth = depth;
             } else if window.is_open() && !attempt.window.is_open() {
                 attempt.window = window.flipped();
             } else {
-                return Ok(score);
+                return Ok(value);
             }
         }
     }
@@ -248,11 +254,9 @@ impl<'a, G: Searchable> Worker<'a, G> {
     }
 
     #[inline(always)]
-    fn extend_line(&mut self, mv: Move, node: Node) {
+    fn extend_variation(&mut self, mv: Move, node: Node) {
         if node.window.is_open() {
-            self.lines.swap(node.ply(), node.ply() + 1);
-            self.lines[node.ply()].push(mv);
-            self.lines[node.ply() + 1].clear();
+            self.variations.extend(node.ply(), mv);
         }
     }
 }

@@ -42,13 +42,13 @@ pub struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     /// It will keep the children of the root, and of each kept node with `fewest_visits` or more.
-    pub fn new(arena: &'a [Node], room: Range<usize>, fewest_visits: u32, has_twins: bool) -> Self {
+    pub fn new(arena: &'a [Node], room: Range<usize>, fewest_visits: u32, is_graph: bool) -> Self {
         let next_free = AtomicUsize::new(room.start + 1);
-        Self { arena, room, next_free, fewest_visits, owners: has_twins.then(DashMap::new) }
+        Self { arena, room, next_free, fewest_visits, owners: is_graph.then(DashMap::new) }
     }
 
     /// Copies `root` to the start of the room, and returns where the whole copy ends.
-    pub fn run(self, root: usize, must_stop: &(impl Fn() -> bool + Sync)) -> Result<usize, Unfinished> {
+    pub fn run(self, root: usize, must_stop: &(dyn Fn() -> bool + Sync)) -> Result<usize, Unfinished> {
         self.arena[self.room.start].copy_from(&self.arena[root]);
         let mut ply = vec![Parent { original: root, copy: self.room.start }];
         while !ply.is_empty() {
@@ -107,12 +107,12 @@ mod tests {
     const FEWEST_VISITS: u32 = 3;
 
     /// A tree in the first half of an arena. Each node's move is its index.
-    fn random_tree(rng: &mut SmallRng, has_twins: bool) -> Box<[Node]> {
+    fn random_tree(rng: &mut SmallRng, is_graph: bool) -> Box<[Node]> {
         let arena: Box<[Node]> = bytemuck::zeroed_slice_box(2 * NODES);
         for (index, node) in arena[..NODES].iter().enumerate() {
             node.reset(Move(index as u64), rng.random(), rng.random(), None);
             node.begin_visits(rng.random_range(0..30));
-            let family = index + if has_twins { rng.random_range(0..3) } else { 0 };
+            let family = index + if is_graph { rng.random_range(0..3) } else { 0 };
             if (family + 1) * FAMILY < NODES {
                 node.set_children(1 + family * FAMILY..1 + (family + 1) * FAMILY);
             }
@@ -139,11 +139,11 @@ mod tests {
     fn a_copy_on_many_threads_has_what_a_plain_walk_finds_and_no_more() {
         let mut rng = SmallRng::seed_from_u64(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
-        for has_twins in [false, true].repeat(5) {
-            let (arena, mut places) = (random_tree(&mut rng, has_twins), HashMap::new());
+        for is_graph in [false, true].repeat(5) {
+            let (arena, mut places) = (random_tree(&mut rng, is_graph), HashMap::new());
             let copy = |end, must_stop| {
                 pool.install(|| {
-                    Copier::new(&arena, NODES..end, FEWEST_VISITS, has_twins).run(0, &|| must_stop)
+                    Copier::new(&arena, NODES..end, FEWEST_VISITS, is_graph).run(0, &|| must_stop)
                 })
             };
             let end = copy(2 * NODES, false).unwrap();

@@ -4,8 +4,8 @@ mod copy;
 mod node;
 mod playout;
 mod traffic;
+mod transpositions;
 mod tree;
-mod twins;
 
 pub use tree::Tree;
 
@@ -14,11 +14,11 @@ use std::cmp::Reverse;
 use super::control::Monitor;
 use super::root::Root;
 use super::{Depth, Line, Report};
-use crate::eval::{Evaluator, Score};
+use crate::eval::Score;
 use crate::game::{Move, Outcome, Tuning};
 use crate::search::Searchable;
 use node::Node;
-use playout::{Worker, proven_best};
+use playout::{Playouts, Worker, proven_best};
 
 const PLAYOUTS_PER_CLOCK_CHECK: u64 = 32;
 
@@ -30,43 +30,43 @@ pub fn search<G: Searchable>(
     monitor: &Monitor,
     progress: &mut dyn FnMut(Report),
 ) -> Report {
-    let start = Start { root, moves };
+    let worker: NewWorker = &|tree, monitor| Box::new(Worker::new(tree, &root, monitor));
+    run(tree, &Start { worker, moves }, monitor, progress)
+}
+
+fn run(tree: &mut Tree, start: &Start, monitor: &Monitor, progress: &mut dyn FnMut(Report)) -> Report {
     let mut playouts = 0;
     loop {
-        grow(tree, &start, monitor, &mut playouts, progress);
+        grow(tree, start, monitor, &mut playouts, progress);
         let can_go_on = tree.needs_pruning() && !tree.root().children().is_empty() && !monitor.must_stop();
         if !can_go_on
             || is_done(tree, monitor, playouts)
-            || tree.prune(monitor.tuning.joins_transpositions, || monitor.must_stop()).is_err()
+            || tree.prune(monitor.tuning.joins_transpositions, &|| monitor.must_stop()).is_err()
         {
-            return report(tree, &start, monitor, playouts);
+            return report(tree, start, monitor, playouts);
         }
     }
 }
 
-struct Start<'a, G> {
-    root: Root<G>,
+type NewWorker<'w> = &'w (dyn for<'a> Fn(&'a Tree, &'a Monitor<'a>) -> Box<dyn Playouts<'a> + 'a> + Sync);
+
+struct Start<'a> {
+    worker: NewWorker<'a>,
     moves: &'a [Move],
 }
 
 /// Runs playouts on every thread until the search is over or the tree is full.
-fn grow<G: Searchable>(
-    tree: &Tree,
-    start: &Start<G>,
-    monitor: &Monitor,
-    playouts: &mut u64,
-    progress: &mut dyn FnMut(Report),
-) {
+fn grow(tree: &Tree, start: &Start, monitor: &Monitor, playouts: &mut u64, progress: &mut dyn FnMut(Report)) {
     let help = |_| {
-        let mut worker = Worker::new(tree, &start.root, monitor);
+        let mut worker = (start.worker)(tree, monitor);
         while worker.playout().is_ok() {}
     };
-    monitor.with_helpers(help, || {
-        let mut worker = Worker::new(tree, &start.root, monitor);
+    monitor.with_helpers(&help, &mut || {
+        let mut worker = (start.worker)(tree, monitor);
         while worker.playout().is_ok() {
             *playouts += 1;
             if playouts.is_power_of_two() {
-                worker.leaves.nodes.hand_in();
+                worker.nodes().hand_in();
                 progress(report(tree, start, monitor, *playouts));
             }
             if is_done(tree, monitor, *playouts)
@@ -90,7 +90,7 @@ fn is_done(tree: &Tree, monitor: &Monitor, playouts: u64) -> bool {
             || playouts.is_multiple_of(PLAYOUTS_PER_CLOCK_CHECK) && monitor.has_spent(1.0))
 }
 
-fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playouts: u64) -> Report {
+fn report(tree: &Tree, start: &Start, monitor: &Monitor, playouts: u64) -> Report {
     let tuning = &monitor.tuning;
     let children = tree.children(tree.root());
     let proof = proven_best(children);
@@ -101,7 +101,7 @@ fn report<G: Searchable>(tree: &Tree, start: &Start<G>, monitor: &Monitor, playo
     let mut lines: Vec<Line> =
         ranked.iter().take(monitor.request.lines).map(|child| line(tree, child, tuning)).collect();
     if lines.is_empty() {
-        let score = start.root.position.evaluator(monitor.request.weights).evaluate(&start.root.position);
+        let score = (start.worker)(tree, monitor).static_evaluation();
         lines.push(Line { score, moves: start.moves[..1].to_vec() });
     }
     monitor.report(depth_after(playouts), lines, proof.map(|score| score.decided().unwrap_or(Outcome::Draw)))

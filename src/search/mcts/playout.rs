@@ -7,9 +7,11 @@ use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
 use crate::game::{Move, Tuning};
 use crate::search::Searchable;
-use crate::search::control::{Monitor, Stopped};
-use crate::search::quiescence::{Quiescence, Window};
+use crate::search::control::{Monitor, NodeCounter, Stopped};
 use crate::search::root::{Path, Root};
+use crate::search::thread::SearchThread;
+use crate::search::valuation::Valuation;
+use crate::search::window::Window;
 
 /// A move this much worse than another, in hundredths of a man, gets 1/e of its prior.
 const PRIOR_TEMPERATURE: f32 = 120.0;
@@ -18,7 +20,7 @@ pub struct Worker<'a, G: Searchable> {
     tree: &'a Tree,
     root: G,
     tuning: Tuning,
-    pub leaves: Quiescence<'a, G>,
+    thread: SearchThread<'a, G>,
     path: Path,
     traffic: Traffic,
     /// The nodes of this playout, each with the visits that it counts for there.
@@ -28,26 +30,44 @@ pub struct Worker<'a, G: Searchable> {
     priors: Vec<f32>,
 }
 
+/// A [`Worker`] of any game.
+pub trait Playouts<'a> {
+    /// Runs one playout. It stops the thread if the search is over or the tree is full.
+    fn playout(&mut self) -> Result<(), Stopped>;
+
+    fn static_evaluation(&mut self) -> Score;
+
+    fn nodes(&mut self) -> &mut NodeCounter<'a>;
+}
+
+impl<'a, G: Searchable> Playouts<'a> for Worker<'a, G> {
+    fn playout(&mut self) -> Result<(), Stopped> {
+        self.thread.nodes.visit()?;
+        call_with_best_isa!(Self::descend_and_back_up, self, (), ())
+    }
+
+    fn static_evaluation(&mut self) -> Score {
+        self.thread.evaluate(&self.root).score()
+    }
+
+    fn nodes(&mut self) -> &mut NodeCounter<'a> {
+        &mut self.thread.nodes
+    }
+}
+
 impl<'a, G: Searchable> Worker<'a, G> {
     pub fn new(tree: &'a Tree, root: &Root<G>, monitor: &'a Monitor<'a>) -> Self {
-        let (leaves, path) = (Quiescence::new(&root.position, monitor), Path::new(root));
         Self {
             tree,
             root: root.position,
             tuning: monitor.tuning,
-            leaves,
-            path,
+            thread: SearchThread::new(&root.position, monitor),
+            path: Path::new(root),
             traffic: Traffic::new(monitor.request.threads),
             visited: Vec::new(),
             judged: Vec::new(),
             priors: Vec::new(),
         }
-    }
-
-    /// Runs one playout. It stops the thread if the search is over or the tree is full.
-    pub fn playout(&mut self) -> Result<(), Stopped> {
-        self.leaves.nodes.visit()?;
-        call_with_best_isa!(Self::descend_and_back_up, self, (), ())
     }
 
     #[inline(always)]
@@ -65,7 +85,8 @@ impl<'a, G: Searchable> Worker<'a, G> {
     fn descend(&mut self) -> (&'a Node, G) {
         self.visited.clear();
         self.traffic.begin_playout();
-        let (mut node, mut position) = (self.tree.root(), self.root);
+        let mut node = self.tree.root();
+        let mut position = self.root;
         loop {
             self.path.enter(self.visited.len(), position.hash());
             let weight = self.traffic.weight(node);
@@ -92,7 +113,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return Ok(leaf.mean_result());
         }
         if self.tuning.joins_transpositions
-            && let Some(children) = self.tree.twins.children(position.hash())
+            && let Some(children) = self.tree.transpositions.children(position.hash())
         {
             leaf.set_children(children);
             return Ok(1.0 - best_minimax(self.tree.children(leaf)));
@@ -106,24 +127,10 @@ impl<'a, G: Searchable> Worker<'a, G> {
     fn expand(&mut self, leaf: &Node, position: &G) -> Result<Score, Stopped> {
         self.judge_moves(position)?;
         let range = self.traffic.allocate(self.tree, self.judged.len()).ok_or(Stopped)?;
-        let children = self.tree.nodes(range.clone());
-        let best = self.judged.iter().map(|&(_, score, _)| score).max().unwrap_or(Score::DRAW);
-        self.priors.clear();
-        let weight =
-            |score: Score| ((score.hundredths() - best.hundredths()) as f32 / PRIOR_TEMPERATURE).exp();
-        self.priors.extend(self.judged.iter().map(|&(_, score, _)| weight(score)));
-        let total: f32 = self.priors.iter().sum();
-        for ((child, &(mv, score, is_proven)), weight) in children.iter().zip(&self.judged).zip(&self.priors)
-        {
-            child.reset(
-                mv,
-                score.expectation_at(self.tuning.result_scale),
-                weight / total,
-                is_proven.then_some(score),
-            );
-        }
+        let best =
+            fill(self.tree.nodes(range.clone()), &self.judged, &mut self.priors, self.tuning.result_scale);
         if self.tuning.joins_transpositions {
-            self.tree.twins.add(position.hash(), &range);
+            self.tree.transpositions.add(position.hash(), &range);
         }
         leaf.set_children(range);
         Ok(best)
@@ -132,23 +139,21 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn judge_moves(&mut self, position: &G) -> Result<(), Stopped> {
         self.judged.clear();
-        self.leaves.moves.clear();
-        position.generate(&mut self.leaves.moves);
-        for index in 0..self.leaves.moves.len() {
-            let (mv, estimates) = (self.leaves.moves[index], self.leaves.estimates);
+        self.thread.moves.clear();
+        position.generate(&mut self.thread.moves);
+        for index in 0..self.thread.moves.len() {
+            let mv = self.thread.moves[index];
             let child = position.play(mv);
             // Only what the rules call a repetition will do: proofs outlive the root.
-            let score = if self.path.is_third_occurrence(&child, self.visited.len()) {
-                Score::DRAW
+            let value = if self.path.is_third_occurrence(&child, self.visited.len()) {
+                Valuation::exact(Score::DRAW)
             } else {
-                -self.leaves.search(&child, Window::full(), 1)?
+                -self.thread.quiescence(&child, Window::full(), 1)?
             };
-            let is_over = self.leaves.estimates == estimates;
-            self.judged.push((mv, score, score.is_decisive() || is_over));
+            self.judged.push((mv, value.score(), value.score().is_decisive() || value.is_exact()));
         }
         if self.judged.len() > MOST_CHILDREN {
-            self.judged.sort_by_key(|&(_, score, _)| -score);
-            self.judged.truncate(MOST_CHILDREN);
+            keep_best(&mut self.judged);
         }
         Ok(())
     }
@@ -174,6 +179,35 @@ impl<'a, G: Searchable> Worker<'a, G> {
             result = 1.0 - result;
         }
     }
+}
+
+#[cold]
+fn keep_best(judged: &mut Vec<(Move, Score, bool)>) {
+    judged.sort_unstable_by_key(|&(mv, score, _)| (-score, mv));
+    judged.truncate(MOST_CHILDREN);
+}
+
+/// Makes leaves of `children`, one for each judged move, and returns the best score.
+#[inline(never)]
+fn fill(
+    children: &[Node],
+    judged: &[(Move, Score, bool)],
+    priors: &mut Vec<f32>,
+    result_scale: f32,
+) -> Score {
+    let best = judged.iter().map(|&(_, score, _)| score).max().unwrap_or(Score::DRAW);
+    priors.clear();
+    let mut total = 0.0;
+    for &(_, score, _) in judged {
+        let weight = ((score.hundredths() - best.hundredths()) as f32 / PRIOR_TEMPERATURE).exp();
+        priors.push(weight);
+        total += weight;
+    }
+    for (index, &(mv, score, is_proven)) in judged.iter().enumerate() {
+        let result = score.expectation_at(result_scale);
+        children[index].reset(mv, result, priors[index] / total, is_proven.then_some(score));
+    }
+    best
 }
 
 /// PUCT: the child that is worth most, with a bonus for being little explored.
@@ -205,7 +239,8 @@ fn worth(node: &Node, minimax_share: f32) -> f32 {
 
 /// The score of a position with these moves, if one is proven to win or all are proven.
 pub fn proven_best(children: &[Node]) -> Option<Score> {
-    let (mut best, mut are_all_proven) = (None, true);
+    let mut best = None;
+    let mut are_all_proven = true;
     for proof in children.iter().map(Node::proof) {
         best = best.max(proof);
         are_all_proven &= proof.is_some();

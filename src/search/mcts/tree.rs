@@ -9,7 +9,7 @@ use crossbeam_utils::CachePadded;
 
 use super::copy::{Copier, Unfinished};
 use super::node::Node;
-use super::twins::Twins;
+use super::transpositions::Transpositions;
 use crate::game::{Game, Move};
 use crate::search::control::Stopped;
 use crate::search::memory::LargeArray;
@@ -18,14 +18,14 @@ use crate::search::root::Root;
 /// How far below the last root a new one is looked for.
 const PLIES_TO_NEW_ROOT: usize = 2;
 /// One byte in this many goes to finding transpositions.
-const TWINS_SHARE: usize = 32;
+const TRANSPOSITIONS_SHARE: usize = 32;
 const FEWEST_ALLOCATIONS: usize = 1024;
 /// Visits are halved before they can overflow.
 pub const MOST_VISITS: u32 = 1 << 31;
 
 pub struct Tree {
     arena: LargeArray<Node>,
-    pub twins: Twins,
+    pub transpositions: Transpositions,
     /// Where the half in use begins.
     half: usize,
     next_free: CachePadded<AtomicUsize>,
@@ -35,9 +35,9 @@ pub struct Tree {
 impl Tree {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let addressable = (u32::MAX as usize - 1).saturating_mul(size_of::<Node>());
-        let twins = Twins::new(bytes / TWINS_SHARE)?;
-        let arena = LargeArray::new((bytes - bytes / TWINS_SHARE).min(addressable))?;
-        Ok(Self { arena, twins, half: 0, next_free: AtomicUsize::new(1).into(), root: 0 })
+        let transpositions = Transpositions::new(bytes / TRANSPOSITIONS_SHARE)?;
+        let arena = LargeArray::new((bytes - bytes / TRANSPOSITIONS_SHARE).min(addressable))?;
+        Ok(Self { arena, transpositions, half: 0, next_free: AtomicUsize::new(1).into(), root: 0 })
     }
 
     pub fn root(&self) -> &Node {
@@ -73,7 +73,7 @@ impl Tree {
             Some(index) if !self.arena[index].children().is_empty() => self.root = index,
             _ => {
                 (self.half, self.root, self.next_free) = (0, 0, AtomicUsize::new(1).into());
-                self.twins.clear();
+                self.transpositions.clear();
                 self.root().reset(Move::default(), 0.5, 1.0, None);
             }
         }
@@ -91,13 +91,12 @@ impl Tree {
 
     /// Copies the most visited part of the tree to the other half, leaving most of that free.
     /// If it is stopped on the way, the tree stays as it was.
-    pub fn prune(&mut self, has_twins: bool, must_stop: impl Fn() -> bool + Sync) -> Result<(), Stopped> {
+    pub fn prune(&mut self, is_graph: bool, must_stop: &(dyn Fn() -> bool + Sync)) -> Result<(), Stopped> {
         let other = self.capacity() - self.half;
         let room = other..other + (self.capacity() / 2).max(1 + self.root().children().len());
         let mut fewest_visits = 4;
         let end = loop {
-            match Copier::new(&self.arena, room.clone(), fewest_visits, has_twins).run(self.root, &must_stop)
-            {
+            match Copier::new(&self.arena, room.clone(), fewest_visits, is_graph).run(self.root, must_stop) {
                 Ok(end) => break end,
                 Err(Unfinished::Stopped) => return Err(Stopped),
                 Err(Unfinished::OutOfRoom) => {
@@ -106,7 +105,7 @@ impl Tree {
             }
         };
         (self.half, self.root, self.next_free) = (other, other, AtomicUsize::new(end).into());
-        self.twins.clear();
+        self.transpositions.clear();
         if self.root().visits() >= MOST_VISITS {
             self.arena[other..end].iter().for_each(Node::halve);
         }

@@ -97,7 +97,7 @@ fn pass<G: Solvable>(
             monitor.finish();
         }
     };
-    monitor.with_helpers(work, || work(0));
+    monitor.with_helpers(&work, &mut || work(0));
     let (verdict, winning_move) = found.into_inner()?;
     proofs.record(position, verdict);
     if let Some(mv) = winning_move {

@@ -69,6 +69,11 @@ impl<'a, G: Solvable> Prover<'a, G> {
 
     #[inline(always)]
     fn judge(&mut self, position: &G, node: &Child) -> Result<Verdict, Stopped> {
+        call_with_best_isa!(Self::find_verdict, self, position, node)
+    }
+
+    #[inline(always)]
+    fn find_verdict(&mut self, position: &G, node: &Child) -> Result<Verdict, Stopped> {
         let difficulty = position.difficulty();
         if difficulty <= MOST_UNAIDED {
             return self.wins_unaided(position, ()).map(Verdict::proven);
@@ -107,7 +112,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
     ) -> Result<Option<Verdict>, Stopped> {
         let skipped = |&pass: &Confidence| known.is_none_or(|known| known.confidence < pass);
         let Some(wanted) = node.wanted.previous().filter(skipped) else { return Ok(None) };
-        let verdict = call_with_best_isa!(Self::judge, &mut *self, position, &Child { wanted, ..*node })?;
+        let verdict = self.judge(position, &Child { wanted, ..*node })?;
         Ok((verdict.confidence >= node.wanted).then_some(verdict))
     }
 
@@ -224,7 +229,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
             {
                 return Ok((told, None));
             }
-            let verdict = -call_with_best_isa!(Self::judge, &mut *self, &position.play(child.mv), &child)?;
+            let verdict = -self.judge(&position.play(child.mv), &child)?;
             if verdict.wins {
                 let rivals = self.children[first..listed].iter().map(|rival| rival.mv_key);
                 self.replies.reward(node.mv_key, child.mv_key, rivals);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{Confidence, Proofs, Solvable, Verdict};
 use crate::eval::Score;
-use crate::search::alphabeta::{Table, Worker};
+use crate::search::alphabeta::{TranspositionTable, Worker};
 use crate::search::control::{Monitor, Stopped};
 use crate::search::root::Root;
 use crate::shard::Shard;
@@ -26,7 +26,7 @@ pub fn parts<G: Solvable>(
     proofs: &Proofs,
     monitor: &Monitor,
 ) -> Result<Vec<G>, Stopped> {
-    let mut table = Table::new(GUESS_TABLE_BYTES).map_err(|_| Stopped)?;
+    let mut table = TranspositionTable::new(GUESS_TABLE_BYTES).map_err(|_| Stopped)?;
     table.begin_search(1);
     let mut seer = Worker::new(table.view(0), &Root { position: *root, earlier: Vec::new() }, monitor);
     let wanted = shard.count().saturating_mul(PARTS_PER_SHARD).min(MOST_PARTS) as usize;

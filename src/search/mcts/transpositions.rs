@@ -8,14 +8,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::game::hash::mix;
 use crate::search::memory::LargeArray;
 
-pub struct Twins {
+pub struct Transpositions {
     /// The key XOR the range, and the range. A slot that two threads wrote at once matches no key.
     slots: LargeArray<[AtomicU64; 2]>,
     /// It is part of every key, so a new one empties the table.
     epoch: u64,
 }
 
-impl Twins {
+impl Transpositions {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self { slots: LargeArray::new(bytes)?, epoch: 0 })
     }

@@ -94,13 +94,13 @@ struct Bucket([Slot; 4]);
 const DEEPEST_PRIVATE: i16 = 4;
 const PRIVATE_BYTES: usize = 256 << 10;
 
-pub struct Table {
+pub struct TranspositionTable {
     shared: LargeArray<Bucket>,
     private: Vec<Box<[Bucket]>>,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self { shared: LargeArray::new(bytes)?, private: Vec::new(), age: 0 })
     }
@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn the_packed_table_gives_back_what_a_map_would_or_nothing() {
-        let (mut table, mut map) = (Table::new(4096).unwrap(), HashMap::new());
+        let (mut table, mut map) = (TranspositionTable::new(4096).unwrap(), HashMap::new());
         table.begin_search(1);
         let table = table.view(0);
         let mut rng = SmallRng::seed_from_u64(1);
@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn threads_never_read_a_torn_entry() {
-        let mut table = Table::new(128).unwrap();
+        let mut table = TranspositionTable::new(128).unwrap();
         table.begin_search(3);
         std::thread::scope(|scope| {
             for seed in 0..3 {

@@ -10,10 +10,10 @@ use rand::prelude::*;
 use super::model::{Lesson, Model, add_scaled, dot, randomise};
 use super::record::expectation;
 use crate::eval::Weights;
-use crate::eval::konane::window_net::{
+use crate::eval::konane::format_1::net::{
     COUNTS, ENTRY_SCALE, HIDDEN, Head, INPUTS, LANES, SIGNED_LANES, WindowNet, counts,
 };
-use crate::eval::konane::windows::{self, ENTRIES, PATTERNS, Patterns};
+use crate::eval::konane::format_1::windows::{self, ENTRIES, PATTERNS, Patterns};
 use crate::game::catalogue::Typed;
 use crate::game::konane::{Cells, Konane};
 use crate::game::{AnyGame, Game, Move};
@@ -77,7 +77,7 @@ fn reflected(pattern: usize, symmetry: usize) -> (usize, i32) {
 impl WindowModel {
     /// Whether a run starts from weights of format 1, or has a checkpoint that did.
     pub fn is_in_use(from: &Weights, checkpoint: &std::path::Path) -> bool {
-        matches!(from, Weights::KonaneWindows(_))
+        matches!(from, Weights::KonaneFormat1(_))
             || crate::train::adam::is_checkpoint_of(Self::CHECKPOINT_VERSION, checkpoint)
     }
 
@@ -134,7 +134,7 @@ impl Model for WindowModel {
     }
 
     fn begin(&self, parameters: &mut Parameters, weights: &Weights, rng: &mut impl Rng) {
-        let Weights::KonaneWindows(net) = weights else {
+        let Weights::KonaneFormat1(net) = weights else {
             randomise(parameters.head.hidden.as_flattened_mut(), 0.4, rng);
             return randomise(&mut parameters.head.output, 0.3, rng);
         };
@@ -189,7 +189,7 @@ impl Model for WindowModel {
             add_signed(&mut lanes, parameters.entries[self.links[entry].shared()], self.links[entry]);
             lanes.map(|lane| (lane * ENTRY_SCALE).round() as i8)
         };
-        Weights::KonaneWindows(Arc::new(WindowNet::new(entry, parameters.head)))
+        Weights::KonaneFormat1(Arc::new(WindowNet::new(entry, parameters.head)))
     }
 }
 

@@ -8,9 +8,9 @@ const SLOTS: usize = 1 << 14;
 const SCORE_BITS: u64 = 0xffff;
 
 /// A slot holds a score in place of the low bits of its hash, most of which the slot's number gives.
-pub struct Recent(Box<[u64; SLOTS]>);
+pub struct EvalCache(Box<[u64; SLOTS]>);
 
-impl Recent {
+impl EvalCache {
     pub fn new() -> Self {
         Self(bytemuck::zeroed_box())
     }

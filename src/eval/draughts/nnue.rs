@@ -1,11 +1,11 @@
-//! The net, in integers.
+//! The NNUE (efficiently updatable neural network), in integers.
 //!
 //! ```text
-//! pieces, as the mover sees them → 256 sums → 128 products of two clipped sums → 16 units → a logit
+//! pieces, as the mover sees them → an accumulator of 256 sums → 128 products of two clipped sums → 16 units → a logit
 //! ```
 //!
 //! A product is large only when two sets of squares both look right, which is what a formation is.
-//! The layers after the products come in four heads, chosen by the material.
+//! The layers after the products come in four heads (output buckets), chosen by the material.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -14,7 +14,7 @@ use crate::game::draughts::board::{ALL_SQUARES, Bitboard, squares, turned};
 use crate::game::draughts::{Position, WHITE};
 
 pub const PLANES: usize = 4;
-/// A row of weights for each bit of each plane. Those of the unused bits are never read.
+/// The feature transformer has a row of weights for each bit of each plane. Unused bits' rows are never read.
 pub const ROWS: usize = PLANES * 64;
 pub const WIDTH: usize = 256;
 pub const PRODUCTS: usize = WIDTH / 2;
@@ -48,7 +48,7 @@ pub struct Head {
     pub bias: i32,
 }
 
-pub struct Net {
+pub struct Nnue {
     pub rows: Box<[Row; ROWS]>,
     pub bias: Row,
     pub heads: [Head; HEADS],
@@ -95,14 +95,14 @@ pub struct Accumulator {
 }
 
 impl Accumulator {
-    pub fn empty(net: &Net) -> Self {
+    pub fn empty(net: &Nnue) -> Self {
         Self { sums: net.bias, planes: Planes::default() }
     }
 
     /// Takes on the pieces of `position`, and calls `add` with the row of each that came or went, and
     /// 1 or −1 to say which.
     #[inline(always)]
-    pub fn changes(&mut self, net: &Net, position: &Position, mut add: impl FnMut(&Row, i16)) {
+    pub fn changes(&mut self, net: &Nnue, position: &Position, mut add: impl FnMut(&Row, i16)) {
         let now = Planes::of(position);
         let before = std::mem::replace(&mut self.planes, now);
         // Shifted up by one and counted from the other end, the squares are those of the turned board.
@@ -149,7 +149,7 @@ impl Kernel {
 
     /// In hundredths of a man. `accumulator` must only ever see one side to move.
     #[inline(always)]
-    pub fn evaluate(self, net: &Net, accumulator: &mut Accumulator, position: &Position) -> i32 {
+    pub fn evaluate(self, net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
         match self {
             Self::Portable => net.evaluate_portably(accumulator, position),
             #[cfg(target_arch = "x86_64")]
@@ -161,7 +161,7 @@ impl Kernel {
 }
 
 // The arithmetic wraps, so that no file of weights can cause an overflow.
-impl Net {
+impl Nnue {
     #[inline(never)]
     fn evaluate_portably(&self, accumulator: &mut Accumulator, position: &Position) -> i32 {
         let mut sums = accumulator.sums;

@@ -1,8 +1,6 @@
-//! The net in Kōnane's weights of format 1. It is weaker than `net.rs`, and is here for those files alone.
-//!
-//! Each window adds what its pattern is worth. Two lanes of
-//! an entry favour one colour, and two favour whoever is to move. A small layer then weighs the four
-//! totals against counts of stones and jumps, since a lead means more as the game runs out.
+//! Each window adds what its pattern is worth. Two lanes of an entry favour one colour, and two favour
+//! whoever is to move. A small layer then weighs the four totals against counts of stones and jumps, since a
+//! lead means more as the game runs out.
 
 use std::hint::black_box;
 
