@@ -30,7 +30,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
-    let drawing = svg::diagram(arguments.position.history(rules)?.position(), arguments.flip, &[]);
+    let game = arguments.position.history(rules)?;
+    let drawing = svg::diagram(game.position(), arguments.flip, &[]);
     let Some(path) = &arguments.out else {
         console.text(drawing.trim_end())?;
         console.json(json!({ "svg": drawing }))?;
@@ -38,7 +39,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     };
     let (kind, bytes) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("svg") => (Kind::Svg, drawing.into_bytes()),
-        Some("png") => (Kind::Png, svg::to_png(&drawing, arguments.width)?),
+        Some("png") => (Kind::Png, svg::to_png(game.position(), arguments.flip, arguments.width)?),
         _ => return Err(Usage(format!("{} must end in .svg or .png", path.display())).into()),
     };
     Output::claim(path, kind)?.write(&bytes)?;

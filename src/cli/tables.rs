@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::arguments::{PositionArguments, Usage};
 use super::console::{Console, columns, note, progress_bar};
 use crate::endgame::build::{Build, Estimate};
-use crate::endgame::{Counts, MOST_PIECES, Probe, Slice, TableVerdict, Tables};
+use crate::endgame::{Counts, MOST_PIECES, Slice, TableVerdict, Tables};
 use crate::engine::{Options, thread_pool};
 use crate::game::draughts::Variant;
 use crate::game::{AnyGame, Described, Description, Game, Notation, catalogue};
@@ -107,8 +107,7 @@ fn build(
     drop(bar);
 
     let (seconds, built) = (started.elapsed().as_secs_f64(), estimate.slices - waiting.len());
-    let (slices, bytes) =
-        (build.tables.files().count(), build.tables.files().map(|file| file.bytes.len() as u64).sum());
+    let (slices, bytes) = (build.tables.files().count(), build.tables.files().map(|file| file.bytes()).sum());
     console.text(format!(
         "Built {built} slices in {seconds:.1} s. There are now {slices}, which take {}.",
         DecimalBytes(bytes)
@@ -210,7 +209,7 @@ fn stats(tables: &Tables, console: Console) -> Result<()> {
     let (mut positions, mut bytes) = (0u64, 0);
     for file in tables.files() {
         let (counts @ Counts { wins, draws, losses, barred_wins, barred_losses, longest }, size) =
-            (file.counts, file.bytes.len() as u64);
+            (file.counts, file.bytes());
         let numbers = [counts.positions(), wins, draws, losses, barred_wins, longest, size].map(grouped);
         rows.push([&[file.slice.to_string()], &numbers[..]].concat());
         let [men, other_men, kings, other_kings] = file.slice.0;

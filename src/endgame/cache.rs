@@ -1,14 +1,14 @@
 //! The blocks that have lately been expanded, shared by all threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
-use dashmap::DashMap;
+use quick_cache::Weighter;
 
 use super::codec::{BLOCK, Block, COMMON, OTHER, class_of};
 use super::file::SliceFile;
 use super::value::Value;
 
-const BUDGET_BYTES: usize = 12 << 20;
+pub const DEFAULT_CACHE_BYTES: u64 = 12 << 20;
 
 /// A block at two bits an entry, with its few uncommon values apart.
 struct PackedBlock {
@@ -32,34 +32,51 @@ impl PackedBlock {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone)]
+struct ByBytes;
+
+impl Weighter<u64, Arc<PackedBlock>> for ByBytes {
+    fn weight(&self, _: &u64, block: &Arc<PackedBlock>) -> u64 {
+        (size_of::<PackedBlock>() + size_of_val(&*block.uncommon)) as u64
+    }
+}
+
 pub struct Cache {
-    blocks: DashMap<u64, Box<PackedBlock>>,
-    bytes: AtomicUsize,
+    bytes: u64,
+    /// Made at the first probe: most searches never come to one.
+    blocks: OnceLock<quick_cache::sync::Cache<u64, Arc<PackedBlock>, ByBytes>>,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self::new(DEFAULT_CACHE_BYTES)
+    }
 }
 
 impl Cache {
-    pub fn value(&self, file: &SliceFile, index: u64) -> Value {
-        let (number, at) = (index / BLOCK as u64, (index % BLOCK as u64) as usize);
-        let key = number << 16 | file.slice.id() as u64;
-        let known = file.uniform_value(number as usize).or_else(|| Some(self.blocks.get(&key)?.get(at)));
-        known.unwrap_or_else(|| {
-            let mut values = [Value::DRAW.0; BLOCK];
-            let length = (file.slice.entries() - number * BLOCK as u64).min(BLOCK as u64) as usize;
-            file.expand_block(number as usize, &mut values[..length]);
-            self.insert(key, Box::new(PackedBlock::new(&values)));
-            Value(values[at])
-        })
+    pub fn new(bytes: u64) -> Self {
+        Self { bytes, blocks: OnceLock::new() }
     }
 
-    fn insert(&self, key: u64, block: Box<PackedBlock>) {
-        let bytes = size_of::<PackedBlock>() + size_of_val(&*block.uncommon);
-        // A search soon brings back the blocks that it needs, so forgetting all of them costs little.
-        if self.bytes.fetch_add(bytes, Relaxed) > BUDGET_BYTES {
-            self.bytes.store(bytes, Relaxed);
-            self.blocks.clear();
+    /// There is none if the file has changed since it was opened.
+    pub fn value(&self, file: &SliceFile, index: u64) -> Option<Value> {
+        let (number, at) = (index / BLOCK as u64, (index % BLOCK as u64) as usize);
+        if let Some(value) = file.uniform_value(number as usize) {
+            return Some(value);
         }
-        self.blocks.insert(key, block);
+        let blocks = self.blocks.get_or_init(|| {
+            let count = self.bytes / size_of::<PackedBlock>() as u64;
+            quick_cache::sync::Cache::with_weighter(count as usize, self.bytes, ByBytes)
+        });
+        let key = number << 16 | file.slice.id() as u64;
+        if let Some(block) = blocks.get(&key) {
+            return Some(block.get(at));
+        }
+        let mut values = [Value::DRAW.0; BLOCK];
+        let length = (file.slice.entries() - number * BLOCK as u64).min(BLOCK as u64) as usize;
+        file.expand_block(number as usize, &mut values[..length])?;
+        blocks.insert(key, Arc::new(PackedBlock::new(&values)));
+        Some(Value(values[at]))
     }
 }
 
@@ -72,13 +89,15 @@ mod tests {
 
     #[test]
     fn the_cache_gives_what_expanding_the_whole_file_does() {
-        let (tables, cache) = (Tables::open(crate::game::catalogue::DEFAULT, 4, None), Cache::default());
+        let tables = Tables::open(crate::game::catalogue::DEFAULT, 4, None);
+        // Small enough that most blocks are dropped and expanded again.
+        let cache = Cache::new(256 << 10);
         let mut rng = SmallRng::seed_from_u64(1);
         assert_eq!(tables.files().count(), 41);
         for file in tables.files() {
-            let plain = file.expand();
-            for index in (0..2000).map(|_| rng.random_range(0..plain.len())).chain([plain.len() - 1]) {
-                assert_eq!(cache.value(file, index as u64), Value(plain[index]));
+            let plain = file.expand().unwrap();
+            for index in (0..400).map(|_| rng.random_range(0..plain.len())).chain([plain.len() - 1]) {
+                assert_eq!(cache.value(file, index as u64), Some(Value(plain[index])));
             }
         }
     }

@@ -3,7 +3,7 @@
 //! Inside the usual frame: the slice (4 bytes), its counts (6 × u64), the model, each block's length
 //! (u16), and the blocks.
 
-use std::ops::Deref;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Context;
@@ -11,12 +11,15 @@ use rayon::prelude::*;
 
 use super::codec::{BLOCK, Model};
 use super::slice::Slice;
+use super::store::Store;
 use super::value::Value;
 use crate::container::{Fields, Format};
+use crate::files;
 use crate::game::Outcome;
 use crate::game::draughts::Variant;
 
 pub const FORMAT: Format = Format { magic: *b"DamierTB", version: 1, name: "a Damier endgame table" };
+const LARGEST_FILE: u64 = 256 << 30;
 
 /// How a slice's positions turn out for the side to move, those with a capture included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,63 +73,37 @@ pub fn encode(game: &Variant, slice: Slice, counts: Counts, values: &[u8]) -> an
     Ok(FORMAT.wrap(game.tables.name, &payload))
 }
 
-pub enum Bytes {
-    Embedded(&'static [u8]),
-    Mapped(memmap2::Mmap),
-}
-
-impl Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Embedded(bytes) => bytes,
-            Self::Mapped(map) => map,
-        }
-    }
-}
-
 /// A file that has passed every check.
 pub struct SliceFile {
     pub slice: Slice,
     pub counts: Counts,
-    pub bytes: Bytes,
+    store: Store,
     model: Model,
-    /// Where each block starts in `bytes`, and where the last ends.
+    /// Where each block starts in the file, and where the last ends.
     offsets: Vec<usize>,
+    /// Each block's checksum, or its value if it has only one. They show up a file that has changed since.
+    seals: Vec<u32>,
 }
 
 impl SliceFile {
     pub fn open(path: &Path, game: &Variant) -> Result<Self, String> {
-        let file = std::fs::File::open(path).map_err(|cause| cause.to_string())?;
-        let map = || {
-            #[allow(unsafe_code)]
-            // SAFETY: a table is never changed in place, only replaced by a rename. Mapping is what
-            // lets tables be larger than memory, and be shared between the engines of a match.
-            unsafe { memmap2::Mmap::map(&file) }.map_err(|cause| cause.to_string())
-        };
-        // The check reads every page. A second map leaves them out of this process's memory.
-        let checked = Self::parse(Bytes::Mapped(map()?), game)?;
+        let bytes = files::read_whole(path, LARGEST_FILE)?;
+        let checked = Self::parse(&bytes, Store::File(path.to_owned()), game)?;
         if path.file_name().is_none_or(|name| *name != *checked.slice.file_name()) {
             return Err(format!("it holds the table {}", checked.slice.file_name()));
         }
-        Ok(Self { bytes: Bytes::Mapped(map()?), ..checked })
+        Ok(checked)
     }
 
-    pub fn parse(bytes: Bytes, game: &Variant) -> Result<Self, String> {
-        let mut fields = Fields(FORMAT.unwrap(game.tables.name, &bytes)?);
+    /// `bytes` are all that `store` holds.
+    pub fn parse(bytes: &[u8], store: Store, game: &Variant) -> Result<Self, String> {
+        let mut fields = Fields(FORMAT.unwrap(game.tables.name, bytes)?);
         let slice = Some(Slice(fields.array()?, game.rules.kings))
             .filter(|slice| slice.is_valid())
             .ok_or("its material is impossible")?;
-        let mut next = || fields.u64();
-        let counts = Counts {
-            wins: next()?,
-            draws: next()?,
-            losses: next()?,
-            barred_wins: next()?,
-            barred_losses: next()?,
-            longest: next()?,
-        };
+        let [wins, draws, losses, barred_wins, barred_losses, longest] =
+            fields.numbers(u64::from_le_bytes)?;
+        let counts = Counts { wins, draws, losses, barred_wins, barred_losses, longest };
         let model = Model::read(slice, &mut fields)?;
         let lengths = fields.u16s(slice.entries().div_ceil(BLOCK as u64) as usize)?;
         let mut offsets = vec![bytes.len() - fields.0.len()];
@@ -134,25 +111,45 @@ impl SliceFile {
         if offsets.last() != Some(&bytes.len()) {
             return Err("its blocks do not fill it".to_owned());
         }
-        Ok(Self { slice, counts, bytes, model, offsets })
+        let seals = offsets.windows(2).map(|ends| seal(&bytes[ends[0]..ends[1]])).collect();
+        Ok(Self { slice, counts, store, model, offsets, seals })
     }
 
-    fn block_bytes(&self, number: usize) -> &[u8] {
-        &self.bytes[self.offsets[number]..self.offsets[number + 1]]
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.offsets.last().map_or(0, |&end| end as u64)
+    }
+
+    fn place(&self, number: usize) -> Range<usize> {
+        self.offsets[number]..self.offsets[number + 1]
     }
 
     /// The value of a block that has only one.
     pub fn uniform_value(&self, number: usize) -> Option<Value> {
-        if let &[value] = self.block_bytes(number) { Some(Value(value)) } else { None }
+        (self.place(number).len() == 1).then(|| Value(self.seals[number] as u8))
     }
 
-    pub fn expand_block(&self, number: usize, values: &mut [u8]) {
-        self.model.expand(number as u64, self.block_bytes(number), values);
+    /// Fills `values`, unless the file no longer has that block.
+    pub fn expand_block(&self, number: usize, values: &mut [u8]) -> Option<()> {
+        self.expand_from(number, &self.store.read(self.place(number))?, values)
     }
 
-    pub fn expand(&self) -> Vec<u8> {
+    fn expand_from(&self, number: usize, block: &[u8], values: &mut [u8]) -> Option<()> {
+        (seal(block) == self.seals[number]).then(|| self.model.expand(number as u64, block, values))
+    }
+
+    pub fn expand(&self) -> anyhow::Result<Vec<u8>> {
         let mut values = vec![0; self.slice.entries() as usize];
-        values.par_chunks_mut(BLOCK).enumerate().for_each(|(number, block)| self.expand_block(number, block));
-        values
+        let done = self.store.read(0..self.bytes() as usize).and_then(|bytes| {
+            let blocks = values.par_chunks_mut(BLOCK).enumerate();
+            blocks
+                .try_for_each(|(number, values)| self.expand_from(number, &bytes[self.place(number)], values))
+        });
+        done.with_context(|| format!("{} has changed since it was opened", self.slice.file_name()))?;
+        Ok(values)
     }
+}
+
+fn seal(block: &[u8]) -> u32 {
+    if let &[value] = block { value.into() } else { crc32fast::hash(block) }
 }

@@ -3,15 +3,19 @@
 pub mod build;
 mod cache;
 mod codec;
+mod distance;
 mod file;
 mod index;
 mod probe;
 mod range_coder;
+mod ranking;
 mod slice;
+mod store;
 mod tables;
 mod value;
 
 pub use file::Counts;
-pub use probe::{Probe, TableVerdict};
+pub use probe::Probe;
+pub use ranking::TableVerdict;
 pub use slice::{MOST_PIECES, Slice};
 pub use tables::Tables;

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::cache::Cache;
-use super::file::{Bytes, FORMAT, SliceFile};
+use super::file::{FORMAT, SliceFile};
 use super::index::locate;
 use super::slice::Slice;
+use super::store::Store;
 use super::value::{Source, Value};
 use crate::game::Description;
 use crate::game::draughts::{Draughts, Rules, Variant};
@@ -35,7 +36,7 @@ impl Tables {
             && let Some(frame) =
                 FORMAT.header(rest).ok().and_then(|(_, length)| rest.split_off(..length as usize))
         {
-            match SliceFile::parse(Bytes::Embedded(frame), game) {
+            match SliceFile::parse(frame, Store::BuiltIn(frame), game) {
                 Ok(file) if file.slice.pieces() > most_pieces => {}
                 Ok(file) => tables.add(file),
                 Err(cause) => tables.problems.push(format!("a built-in table is left out: {cause}")),
@@ -43,6 +44,11 @@ impl Tables {
         }
         data.into_iter().for_each(|data| tables.add_folder(&Self::folder(data, game), game, most_pieces));
         tables
+    }
+
+    /// With room for this many bytes of expanded blocks.
+    pub fn with_cache(self, bytes: u64) -> Self {
+        Self { cache: Cache::new(bytes), ..self }
     }
 
     /// Adds every sound file of the folder that has up to `most_pieces`.
@@ -83,7 +89,7 @@ impl Tables {
     /// The files, smallest material first.
     pub fn files(&self) -> impl Iterator<Item = &SliceFile> {
         let mut files: Vec<&SliceFile> = self.files.iter().flatten().map(Box::as_ref).collect();
-        files.sort_by_key(|file| (file.slice.pieces(), file.slice.men()));
+        files.sort_unstable_by_key(|file| (file.slice.pieces(), file.slice.men(), file.slice));
         files.into_iter()
     }
 }
@@ -94,6 +100,6 @@ impl Source for Tables {
             return None;
         }
         let (slice, index) = locate(game);
-        Some(self.cache.value(self.file(slice)?, index))
+        self.cache.value(self.file(slice)?, index)
     }
 }

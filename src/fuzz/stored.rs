@@ -6,7 +6,7 @@ use super::Saved;
 use crate::arena::{self, Standings};
 use crate::book::Book;
 use crate::container::{Format, HEADER_BYTES};
-use crate::endgame::{MOST_PIECES, Probe, Slice, Tables};
+use crate::endgame::{MOST_PIECES, Slice, Tables};
 use crate::eval::{Evaluated, Evaluator, Weights};
 use crate::game::draughts::Kings;
 use crate::game::{AnyGame, Game, Notation, catalogue, with_game};

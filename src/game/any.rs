@@ -36,6 +36,12 @@ macro_rules! games {
         })?)+
 
         impl Typed {
+            /// Lets the macros take this or an `AnyGame`.
+            #[inline(always)]
+            pub fn typed(&self) -> Self {
+                *self
+            }
+
             /// There is none if the list has no type for `rules`.
             pub fn draughts(rules: RuleSet, position: super::draughts::Position) -> Option<Self> {
                 $($(if rules == <$rules as super::draughts::Rules>::SET {
@@ -49,7 +55,7 @@ macro_rules! games {
         /// This is where a game is chosen: everything that the body calls is compiled for that one type.
         macro_rules! match_family {
             ($d any:expr, Draughts($d d_name:pat) => $d d_body:expr, Konane($d k_name:pat) => $d k_body:expr $d(,)?) => {
-                match $d any.typed {
+                match $d any.typed() {
                     $($($crate::game::catalogue::Typed::$rules($d d_name) => $d d_body,)?)+
                     $crate::game::catalogue::Typed::Konane($d k_name) => $d k_body,
                     $crate::game::catalogue::Typed::LargeKonane($d k_name) => $d k_body,
@@ -120,6 +126,11 @@ impl AnyGame {
         Ok(Self { description, typed: typed.ok_or_else(lacks_code)? })
     }
 
+    #[inline(always)]
+    pub(crate) fn typed(&self) -> Typed {
+        self.typed
+    }
+
     fn konane(size: Size) -> Self {
         if size.fits::<konane::Small>() {
             Konane::<konane::Small>::full(size).into()
@@ -177,6 +188,13 @@ macro_rules! konane_from {
 konane_from!(konane::Small => Konane);
 konane_from!(konane::Large => LargeKonane);
 
+macro_rules! with_typed {
+    ($any:expr, $name:ident => $body:expr) => {{
+        let $name = &$any.typed;
+        $body
+    }};
+}
+
 /// Implements trait methods by passing them on to what `$choose` finds inside.
 macro_rules! forward {
     ($choose:ident: $(fn $method:ident(&self $(, $argument:ident: $kind:ty)*) $(-> $result:ty)?;)+) => {
@@ -186,7 +204,7 @@ macro_rules! forward {
     };
 }
 
-impl Game for AnyGame {
+impl Game for Typed {
     forward! { with_game:
         fn turn(&self) -> Player;
         fn generate(&self, moves: &mut Vec<Move>);
@@ -210,11 +228,37 @@ impl Game for AnyGame {
     }
 
     fn play(&self, mv: Move) -> Self {
-        Self { typed: with_game!(self, position => position.play(mv).into()), ..*self }
+        with_game!(self, position => position.play(mv).into())
     }
 
     fn with_fresh_counter(&self) -> Self {
-        Self { typed: with_game!(self, position => position.with_fresh_counter().into()), ..*self }
+        with_game!(self, position => position.with_fresh_counter().into())
+    }
+}
+
+impl Game for AnyGame {
+    forward! { with_typed:
+        fn turn(&self) -> Player;
+        fn generate(&self, moves: &mut Vec<Move>);
+        fn hash(&self) -> u64;
+        fn move_key(&self, mv: Move) -> MoveKey;
+        fn outcome_without_moves(&self) -> Outcome;
+        fn reason_without_moves(&self) -> &'static str;
+        fn draw_counter(&self) -> Option<DrawCounter>;
+        fn repetition_draws(&self) -> bool;
+        fn tension(&self) -> Tension;
+        fn is_threatened(&self) -> bool;
+        fn generate_captures(&self, moves: &mut Vec<Move>);
+        fn count_moves(&self, scratch: &mut Vec<Move>) -> usize;
+        fn has_moves(&self) -> bool;
+    }
+
+    fn play(&self, mv: Move) -> Self {
+        Self { typed: self.typed.play(mv), ..*self }
+    }
+
+    fn with_fresh_counter(&self) -> Self {
+        Self { typed: self.typed.with_fresh_counter(), ..*self }
     }
 }
 

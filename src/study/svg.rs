@@ -1,6 +1,6 @@
 //! A position as an SVG diagram.
 
-use super::lettering::label;
+use super::lettering::Lettering;
 use crate::game::picture::{Picture, Pictured, Piece, Place};
 use crate::game::{AnyGame, Described, Game, Move, Notation};
 
@@ -15,6 +15,10 @@ pub const GOOD_ARROW: &str = "#0a63c9";
 pub const BAD_ARROW: &str = "#e8590c";
 
 pub fn diagram(position: &AnyGame, is_flipped: bool, arrows: &[(Move, &str)]) -> String {
+    draw(position, is_flipped, arrows, Lettering::Text)
+}
+
+fn draw(position: &AnyGame, is_flipped: bool, arrows: &[(Move, &str)], lettering: Lettering) -> String {
     let mut picture = position.picture();
     if is_flipped {
         picture.flip();
@@ -33,7 +37,7 @@ pub fn diagram(position: &AnyGame, is_flipped: bool, arrows: &[(Move, &str)]) ->
         ),
     ];
     for place in &picture.places {
-        parts.push(ground(&picture, place));
+        parts.push(ground(&picture, place, lettering));
         parts.extend(place.piece.map(|found| piece(centre(place), found, position.is_white(found.owner))));
     }
     parts.extend(arrows.iter().map(|&(mv, colour)| arrow(&picture, &position.gesture(mv).routes[0], colour)));
@@ -51,8 +55,9 @@ fn centre(place: &Place) -> (f64, f64) {
 }
 
 /// A place's square or hollow, and its name in the frame if it is at an edge.
-fn ground(picture: &Picture, place: &Place) -> String {
-    let ((x, y), reach) = (centre(place), (CELL + MARGIN) / 2.0);
+fn ground(picture: &Picture, place: &Place, lettering: Lettering) -> String {
+    let (x, y) = centre(place);
+    let reach = (CELL + MARGIN) / 2.0;
     let mut labels = Vec::new();
     let shape = if picture.is_chequered() {
         labels.extend((place.column == 0).then_some((&*place.name, (x - reach, y))));
@@ -70,7 +75,7 @@ fn ground(picture: &Picture, place: &Place) -> String {
         labels.extend((place.row + 1 == picture.height).then_some((file, (x, y + reach - 1.0))));
         format!(r#"<circle cx="{x}" cy="{y}" r="9" fill="{FRAME}" opacity=".35"/>"#)
     };
-    labels.into_iter().fold(shape, |svg, (text, at)| svg + &label(text, at, 10.0, LABEL))
+    labels.into_iter().fold(shape, |svg, (text, at)| svg + &lettering.label(text, at, 10.0, LABEL))
 }
 
 fn piece((x, y): (f64, f64), piece: Piece, is_white: bool) -> String {
@@ -103,9 +108,10 @@ fn arrow(picture: &Picture, route: &[usize], colour: &str) -> String {
 }
 
 /// The diagram as a PNG image, `width` pixels wide.
-pub fn to_png(svg: &str, width: u32) -> anyhow::Result<Vec<u8>> {
+pub fn to_png(position: &AnyGame, is_flipped: bool, width: u32) -> anyhow::Result<Vec<u8>> {
     use resvg::{tiny_skia, usvg};
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
+    let svg = draw(position, is_flipped, &[], Lettering::Outlines);
+    let tree = usvg::Tree::from_str(&svg, &usvg::Options::default())?;
     let scale = width as f32 / tree.size().width();
     let pixmap = tiny_skia::Pixmap::new(width, (tree.size().height() * scale).round() as u32);
     let mut pixmap = pixmap.ok_or_else(|| anyhow::anyhow!("an image {width} pixels wide is too small"))?;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Refusal, Server};
-use crate::endgame::{Probe, TableVerdict};
+use crate::endgame::TableVerdict;
 use crate::game::picture::{Pictured, Piece};
 use crate::game::{AnyGame, Described, Game, History, Move, Notation, Player};
 

@@ -15,15 +15,16 @@ impl Expanded {
     }
 
     /// Holds exactly those of `wanted` that `tables` has.
-    pub fn load(&mut self, wanted: &[Slice], tables: &Tables) {
+    pub fn load(&mut self, wanted: &[Slice], tables: &Tables) -> anyhow::Result<()> {
         let mut kept = Self::new();
         wanted.iter().for_each(|slice| std::mem::swap(&mut kept.0[slice.id()], &mut self.0[slice.id()]));
         *self = kept;
         for file in wanted.iter().filter_map(|&slice| tables.file(slice)) {
             if self.0[file.slice.id()].is_empty() {
-                self.0[file.slice.id()] = file.expand();
+                self.0[file.slice.id()] = file.expand()?;
             }
         }
+        Ok(())
     }
 
     #[inline(always)]

@@ -126,7 +126,7 @@ impl Build {
                 waiting.extend(pair.0);
                 continue;
             }
-            finished.load(&needed, &self.tables);
+            finished.load(&needed, &self.tables)?;
             for solved in solve(&pair.0, &finished, &|entries| progress(pair.0[0], entries)) {
                 ensure!(
                     solved.counts.longest < Value::LONGEST.into(),
@@ -153,7 +153,7 @@ impl Build {
         for pair in Pair::all(self.pieces, self.game.rules.kings) {
             let needed = [pair.needs(), pair.0.clone()].concat();
             if needed.iter().all(|&slice| self.tables.file(slice).is_some()) {
-                expanded.load(&needed, &self.tables);
+                expanded.load(&needed, &self.tables)?;
                 for slice in pair.0 {
                     if let Some(position) = find_error(slice, &expanded, &|entries| progress(slice, entries))
                     {

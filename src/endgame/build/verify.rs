@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn tables_pass_under_their_own_rules_and_fail_under_others() {
         let mut tables = Expanded::new();
-        tables.load(&Slice::up_to(3, Kings::Free), &Tables::open(DEFAULT, 3, None));
+        tables.load(&Slice::up_to(3, Kings::Free), &Tables::open(DEFAULT, 3, None)).unwrap();
         assert!(
             Slice::up_to(3, Kings::Free).into_iter().all(|slice| find_error::<International>(
                 slice,
