@@ -45,8 +45,8 @@ impl Slice {
 
     #[inline(always)]
     pub fn id(self) -> usize {
-        let [a, b, c, d] = self.0.map(usize::from);
-        (a << 9 | b << 6 | c << 3 | d) % Self::IDS
+        let count = |group: usize| usize::from(self.0[group]);
+        (count(0) << 9 | count(1) << 6 | count(2) << 3 | count(3)) % Self::IDS
     }
 
     pub fn pieces(self) -> u8 {

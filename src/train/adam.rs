@@ -39,13 +39,17 @@ impl<P: Pod> Adam<P> {
     pub fn step(&mut self, gradient: &mut P, samples: usize, rate: f32, damping: f32) {
         self.steps += 1;
         let warmed = |memory: f32| 1.0 / (1.0 - memory.powf(self.steps as f32));
-        let (mean_scale, square_scale, share) =
-            (warmed(MEAN_MEMORY), warmed(SQUARE_MEMORY), 1.0 / samples as f32);
-        let moments = flat_mut(&mut *self.means).iter_mut().zip(flat_mut(&mut *self.squares));
-        for ((weight, slope), (mean, square)) in
-            flat_mut(&mut *self.parameters).iter_mut().zip(flat_mut(gradient)).zip(moments)
-        {
-            let slope = std::mem::take(slope) * share;
+        let (mean_scale, square_scale) = (warmed(MEAN_MEMORY), warmed(SQUARE_MEMORY));
+        let share = 1.0 / samples as f32;
+        let [weights, slopes, means, squares] = [
+            flat_mut(&mut *self.parameters),
+            flat_mut(gradient),
+            flat_mut(&mut *self.means),
+            flat_mut(&mut *self.squares),
+        ];
+        for (at, weight) in weights.iter_mut().enumerate() {
+            let (mean, square) = (&mut means[at], &mut squares[at]);
+            let slope = std::mem::take(&mut slopes[at]) * share;
             *mean = MEAN_MEMORY * *mean + (1.0 - MEAN_MEMORY) * slope + NEGLIGIBLE;
             *square = SQUARE_MEMORY * *square + (1.0 - SQUARE_MEMORY) * slope * slope + NEGLIGIBLE;
             *weight -= rate

@@ -99,11 +99,15 @@ impl Model for DraughtsModel {
             *product = sums[at] * sums[at + PRODUCTS];
         }
         let mut units = head.hidden_bias;
-        for (unit, weights) in units.iter_mut().zip(&head.hidden) {
-            *unit = (*unit + dot(weights, &products)).max(0.0);
+        for (at, unit) in units.iter_mut().enumerate() {
+            *unit = (*unit + dot(&head.hidden[at], &products)).max(0.0);
         }
-        let counts = planes.0.map(|set| set.count_ones() as f32);
-        let material: f32 = counts.iter().zip(head.material).map(|(count, worth)| count * worth).sum();
+        let mut counts = [0.0; PLANES];
+        let mut material = 0.0;
+        for (plane, count) in counts.iter_mut().enumerate() {
+            *count = planes.0[plane].count_ones() as f32;
+            material += *count * head.material[plane];
+        }
         let logit = dot(&units, &head.output) + material + head.bias;
         let Some(Lesson { target, gradient }) = lesson else { return logit };
 

@@ -148,8 +148,9 @@ fn learn<M: Model>(
             #[inline(always)]
             |adam, total| {
                 for other in others {
-                    for (sum, slope) in flat_mut(&mut **total).iter_mut().zip(flat_mut(&mut **other)) {
-                        *sum += std::mem::take(slope);
+                    let slopes = flat_mut(&mut **other);
+                    for (at, sum) in flat_mut(&mut **total).iter_mut().enumerate() {
+                        *sum += std::mem::take(&mut slopes[at]);
                     }
                 }
                 adam.step(total, batch.len(), rate, M::DAMPING);

@@ -63,8 +63,8 @@ impl KonaneModel {
         let (mut patterns, mut totals) = (sight.empty_board(), [[0.0; LANES]; 2]);
         let sides = sight.read(position, &mut patterns);
         let mut sums = Vec::with_capacity(sides[0].len() + sides[1].len());
-        for (total, cells) in totals.iter_mut().zip(sides) {
-            for &entries in cells {
+        for (side, total) in totals.iter_mut().enumerate() {
+            for &entries in sides[side] {
                 let sum = self.sum(parameters, entries);
                 add(total, where_positive(&sum, sum));
                 sums.push(sum);
@@ -89,10 +89,9 @@ impl KonaneModel {
             let [by_difference, by_sum] = by_input;
             (by_total[0][lane], by_total[1][lane]) = (by_sum + by_difference, by_sum - by_difference);
         }
-        let mut sums = sums.iter();
-        for (slopes, cells) in by_total.into_iter().zip(sides) {
-            for (&entries, sum) in cells.iter().zip(&mut sums) {
-                let slopes = where_positive(sum, slopes);
+        for (side, first_sum) in [0, sides[0].len()].into_iter().enumerate() {
+            for (cell, &entries) in sides[side].iter().enumerate() {
+                let slopes = where_positive(&sums[first_sum + cell], by_total[side]);
                 for entry in entries {
                     add(&mut gradient.rows[self.place(entry)], slopes);
                 }

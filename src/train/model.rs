@@ -48,6 +48,7 @@ pub fn flat<P: Pod>(parameters: &P) -> &[f32] {
     bytemuck::cast_slice(std::slice::from_ref(parameters))
 }
 
+#[inline(always)]
 pub fn flat_mut<P: Pod>(parameters: &mut P) -> &mut [f32] {
     bytemuck::cast_slice_mut(std::slice::from_mut(parameters))
 }
@@ -58,8 +59,8 @@ pub fn randomise(weights: &mut [f32], largest: f32, rng: &mut impl Rng) {
 
 #[inline(always)]
 pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum += term * factor;
+    for at in 0..N {
+        sums[at] += terms[at] * factor;
     }
 }
 
@@ -67,11 +68,14 @@ pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor:
 #[inline(always)]
 pub fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
     let mut lanes = [0.0; 16];
-    for (left, right) in left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0) {
+    for chunk in 0..N / 16 {
         for at in 0..16 {
-            lanes[at] += left[at] * right[at];
+            lanes[at] += left[16 * chunk + at] * right[16 * chunk + at];
         }
     }
-    let halves: [f32; 8] = std::array::from_fn(|at| lanes[at] + lanes[at + 8]);
-    halves.iter().sum()
+    let mut sum = 0.0;
+    for at in 0..8 {
+        sum += lanes[at] + lanes[at + 8];
+    }
+    sum
 }

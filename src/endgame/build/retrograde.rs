@@ -237,8 +237,8 @@ impl Half {
 
     #[inline(always)]
     fn entries(&self, row: &Row) -> impl Iterator<Item = (&AtomicU8, &AtomicU8)> {
-        let range = row.first_index..row.first_index + row.enemy_kings.len();
-        self.values[range.clone()].iter().zip(&self.states[range])
+        (row.first_index..row.first_index + row.enemy_kings.len())
+            .map(|at| (&self.values[at], &self.states[at]))
     }
 
     fn finish(self) -> Solved {

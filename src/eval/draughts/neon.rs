@@ -32,35 +32,38 @@ impl Kernel {
 fn neon(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     let mut sums: [int16x8_t; VECTORS] = cast(accumulator.sums);
     accumulator.changes(net, position, |row, sign| {
-        for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [int16x8_t; VECTORS]>(row)) {
-            *sum = vmlaq_n_s16(*sum, weights, sign);
+        let weights: &[int16x8_t; VECTORS] = cast_ref(row);
+        for at in 0..VECTORS {
+            sums[at] = vmlaq_n_s16(sums[at], weights[at], sign);
         }
     });
     accumulator.sums = cast(sums);
 
     const { assert!(scale::SUM == u8::MAX as i16) };
     let clipped = |at: usize| vqmovun_s16(sums[at]);
-    let products: [uint8x8_t; VECTORS / 2] = std::array::from_fn(|at| {
-        vmovn_u16(vrshrq_n_u16::<{ scale::PRODUCT_SHIFT as i32 }>(vmull_u8(
-            clipped(at),
-            clipped(at + VECTORS / 2),
-        )))
-    });
+    let mut products = [vdup_n_u8(0); VECTORS / 2];
+    for (at, product) in products.iter_mut().enumerate() {
+        let wide = vmull_u8(clipped(at), clipped(at + VECTORS / 2));
+        *product = vmovn_u16(vrshrq_n_u16::<{ scale::PRODUCT_SHIFT as i32 }>(wide));
+    }
 
     let planes = Planes::of(position);
     let head = &net.heads[head_for(planes)];
     let mut units: [int32x4_t; HIDDEN / 4] = cast(head.hidden_bias);
-    for (&four, &weights) in cast_ref::<_, [i32; PRODUCTS / 4]>(&products).iter().zip(&head.hidden) {
+    for (at, &four) in cast_ref::<_, [i32; PRODUCTS / 4]>(&products).iter().enumerate() {
         let four = vreinterpretq_s8_s32(vdupq_n_s32(four));
-        for (unit, weights) in units.iter_mut().zip(cast::<_, [int8x16_t; HIDDEN / 4]>(weights)) {
+        let row: [int8x16_t; HIDDEN / 4] = cast(head.hidden[at]);
+        for (quarter, unit) in units.iter_mut().enumerate() {
+            let weights = row[quarter];
             let low = vmull_s8(vget_low_s8(four), vget_low_s8(weights));
             *unit = vpadalq_s16(*unit, vpaddq_s16(low, vmull_high_s8(four, weights)));
         }
     }
     let mut total = vdupq_n_s32(0);
-    for (unit, weights) in units.into_iter().zip(cast::<_, [int32x4_t; HIDDEN / 4]>(head.output)) {
+    let weights: [int32x4_t; HIDDEN / 4] = cast(head.output);
+    for (quarter, &unit) in units.iter().enumerate() {
         let active = vshrq_n_s32::<{ scale::HIDDEN_SHIFT as i32 }>(vmaxq_s32(unit, vdupq_n_s32(0)));
-        total = vmlaq_s32(total, active, weights);
+        total = vmlaq_s32(total, active, weights[quarter]);
     }
     net.hundredths(head, planes, vaddvq_s32(total))
 }

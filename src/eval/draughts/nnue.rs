@@ -180,33 +180,30 @@ impl Nnue {
     fn evaluate_sums(&self, Row(sums): &Row, planes: Planes) -> i32 {
         let clipped = |index: usize| i32::from(sums[index].clamp(0, scale::SUM));
         let rounding = 1 << (scale::PRODUCT_SHIFT - 1);
-        let products: [i16; PRODUCTS] = std::array::from_fn(|at| {
-            ((clipped(at) * clipped(at + PRODUCTS) + rounding) >> scale::PRODUCT_SHIFT) as i16
-        });
         let head = &self.heads[head_for(planes)];
         let mut units = head.hidden_bias;
-        for (four, weights) in products.as_chunks::<4>().0.iter().zip(&head.hidden) {
-            for (unit, weights) in units.iter_mut().zip(weights) {
-                let terms = four
-                    .iter()
-                    .zip(weights)
-                    .map(|(&product, &weight)| i32::from(product * i16::from(weight)));
-                *unit = unit.wrapping_add(terms.sum());
+        for (four, weights) in head.hidden.iter().enumerate() {
+            for lane in 0..4 {
+                let at = 4 * four + lane;
+                let product =
+                    ((clipped(at) * clipped(at + PRODUCTS) + rounding) >> scale::PRODUCT_SHIFT) as i16;
+                for (unit, sum) in units.iter_mut().enumerate() {
+                    *sum = sum.wrapping_add((product * i16::from(weights[unit][lane])).into());
+                }
             }
         }
-        let outputs = units
-            .iter()
-            .zip(head.output)
-            .map(|(&unit, weight)| (unit.max(0) >> scale::HIDDEN_SHIFT).wrapping_mul(weight));
-        self.hundredths(head, planes, outputs.fold(0, i32::wrapping_add))
+        for (unit, sum) in units.iter_mut().enumerate() {
+            *sum = ((*sum).max(0) >> scale::HIDDEN_SHIFT).wrapping_mul(head.output[unit]);
+        }
+        self.hundredths(head, planes, wrapping_sum(&units))
     }
 
     /// The score, given what the hidden units add up to.
     #[inline(always)]
     pub fn hundredths(&self, head: &Head, planes: Planes, from_units: i32) -> i32 {
         let mut logit = i64::from(from_units) + i64::from(head.bias);
-        for (set, worth) in planes.0.into_iter().zip(head.material) {
-            logit += i64::from(set.count_ones()) * i64::from(worth);
+        for plane in 0..PLANES {
+            logit += i64::from(planes.0[plane].count_ones()) * i64::from(head.material[plane]);
         }
         (logit * i64::from(self.hundredths_per_logit) / scale::LOGIT as i64) as i32
     }
@@ -254,11 +251,20 @@ impl Nnue {
     }
 }
 
+#[inline(always)]
+pub fn wrapping_sum(terms: &[i32]) -> i32 {
+    let mut sum = 0_i32;
+    for &term in terms {
+        sum = sum.wrapping_add(term);
+    }
+    sum
+}
+
 impl Row {
     #[inline(always)]
     fn add(&mut self, other: &Self, sign: i16) {
-        for (sum, weight) in self.0.iter_mut().zip(&other.0) {
-            *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+        for at in 0..WIDTH {
+            self.0[at] = self.0[at].wrapping_add(other.0[at].wrapping_mul(sign));
         }
     }
 }

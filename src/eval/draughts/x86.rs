@@ -5,7 +5,7 @@ use std::is_x86_feature_detected as has;
 
 use bytemuck::{cast, cast_ref};
 
-use super::nnue::{Accumulator, HIDDEN, Nnue, PRODUCTS, Planes, WIDTH, head_for, scale};
+use super::nnue::{Accumulator, HIDDEN, Nnue, PRODUCTS, Planes, WIDTH, head_for, scale, wrapping_sum};
 use crate::game::draughts::Position;
 
 /// `mulhrs` rounds off 15 bits of a product, so one factor is first shifted up by this.
@@ -72,8 +72,9 @@ fn in_512_bits(
     const VECTORS: usize = WIDTH / 32;
     let mut sums: [__m512i; VECTORS] = cast(accumulator.sums);
     accumulator.changes(net, position, |row, sign| {
-        for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [__m512i; VECTORS]>(row)) {
-            *sum = _mm512_add_epi16(*sum, _mm512_mullo_epi16(weights, _mm512_set1_epi16(sign)));
+        let weights: &[__m512i; VECTORS] = cast_ref(row);
+        for at in 0..VECTORS {
+            sums[at] = _mm512_add_epi16(sums[at], _mm512_mullo_epi16(weights[at], _mm512_set1_epi16(sign)));
         }
     });
     accumulator.sums = cast(sums);
@@ -91,12 +92,17 @@ fn in_512_bits(
     let head = &net.heads[head_for(planes)];
     // Several running totals, so that no dot product waits for the one before.
     let mut totals = [zero; 8];
-    for (fours, weights) in fours(&products).as_chunks::<8>().0.iter().zip(head.hidden.as_chunks::<8>().0) {
-        for at in 0..8 {
-            totals[at] = add_dot_product(totals[at], _mm512_set1_epi32(fours[at]), cast(weights[at]));
+    let fours = fours(&products);
+    for round in 0..fours.len() / 8 {
+        for (lane, total) in totals.iter_mut().enumerate() {
+            let at = 8 * round + lane;
+            *total = add_dot_product(*total, _mm512_set1_epi32(fours[at]), cast(head.hidden[at]));
         }
     }
-    let units = totals.into_iter().fold(cast(head.hidden_bias), |sum, total| _mm512_add_epi32(sum, total));
+    let mut units = cast(head.hidden_bias);
+    for &total in &totals {
+        units = _mm512_add_epi32(units, total);
+    }
     let active = _mm512_srai_epi32::<{ scale::HIDDEN_SHIFT }>(_mm512_max_epi32(units, zero));
     net.hundredths(head, planes, _mm512_reduce_add_epi32(_mm512_mullo_epi32(active, cast(head.output))))
 }
@@ -108,8 +114,9 @@ fn avx2(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     const IN_ORDER: i32 = 0b11_01_10_00;
     let mut sums: [__m256i; VECTORS] = cast(accumulator.sums);
     accumulator.changes(net, position, |row, sign| {
-        for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, [__m256i; VECTORS]>(row)) {
-            *sum = _mm256_add_epi16(*sum, _mm256_sign_epi16(weights, _mm256_set1_epi16(sign)));
+        let weights: &[__m256i; VECTORS] = cast_ref(row);
+        for at in 0..VECTORS {
+            sums[at] = _mm256_add_epi16(sums[at], _mm256_sign_epi16(weights[at], _mm256_set1_epi16(sign)));
         }
     });
     accumulator.sums = cast(sums);
@@ -129,18 +136,20 @@ fn avx2(net: &Nnue, accumulator: &mut Accumulator, position: &Position) -> i32 {
     let planes = Planes::of(position);
     let head = &net.heads[head_for(planes)];
     let mut units: [__m256i; HIDDEN / 8] = cast(head.hidden_bias);
-    for (&four, &weights) in fours(&products).iter().zip(&head.hidden) {
-        for (unit, weights) in units.iter_mut().zip(cast::<_, [__m256i; HIDDEN / 8]>(weights)) {
-            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
+    for (at, &four) in fours(&products).iter().enumerate() {
+        let weights: [__m256i; HIDDEN / 8] = cast(head.hidden[at]);
+        for (half, unit) in units.iter_mut().enumerate() {
+            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights[half]);
             *unit = _mm256_add_epi32(*unit, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
         }
     }
     let mut total = zero;
-    for (unit, weights) in units.into_iter().zip(cast::<_, [__m256i; HIDDEN / 8]>(head.output)) {
+    let weights: [__m256i; HIDDEN / 8] = cast(head.output);
+    for (half, &unit) in units.iter().enumerate() {
         let active = _mm256_srai_epi32::<{ scale::HIDDEN_SHIFT as i32 }>(_mm256_max_epi32(unit, zero));
-        total = _mm256_add_epi32(total, _mm256_mullo_epi32(active, weights));
+        total = _mm256_add_epi32(total, _mm256_mullo_epi32(active, weights[half]));
     }
-    net.hundredths(head, planes, cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add))
+    net.hundredths(head, planes, wrapping_sum(&cast::<_, [i32; 8]>(total)))
 }
 
 /// The products, four to a word. Kept in memory, each word is broadcast by a load and not a shuffle.

@@ -88,11 +88,12 @@ impl Net {
 
     #[inline(always)]
     fn total(&self, cells: &[[u16; ARMS]]) -> [f32; LANES] {
+        let rows: &[i8; ROOM * LANES] = bytemuck::cast_ref(&self.rows);
         let mut total = [0u16; LANES];
         for entries in cells {
             let mut sum = [0i16; LANES];
             for &entry in entries {
-                let row = &self.rows.as_flattened()[usize::from(entry) * (LANES / SPACING)..][..LANES];
+                let row = &rows[usize::from(entry) * (LANES / SPACING)..][..LANES];
                 for lane in 0..LANES {
                     sum[lane] = sum[lane].wrapping_add(row[lane].into());
                 }

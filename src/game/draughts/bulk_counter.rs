@@ -62,8 +62,13 @@ impl Batch {
         for (at, count) in counts.iter_mut().enumerate() {
             *count = count_moves::<HAS_KINGS, GOES_ON>(self.get(at), forward);
         }
-        let unsettled = counts.iter().enumerate().fold(0, |set, (at, count)| set | (count / UNSETTLED) << at);
-        (counts.iter().sum::<u64>() % UNSETTLED, unsettled)
+        let mut total = 0;
+        let mut unsettled = 0;
+        for (at, count) in counts.iter().enumerate() {
+            total += count;
+            unsettled |= (count / UNSETTLED) << at;
+        }
+        (total % UNSETTLED, unsettled)
     }
 }
 
@@ -87,8 +92,11 @@ impl BulkCounter {
     #[inline(always)]
     pub fn add_children(&mut self, parent: &Position, moves: &mut Vec<Move>, first: usize) {
         let has_kings = parent.enemy & parent.kings != 0;
-        let (parent, end) = (*parent, moves.len());
-        moves.extend([Move::default(); GROUP]);
+        let parent = *parent;
+        let end = moves.len();
+        for _ in 0..GROUP {
+            moves.push(Move::default());
+        }
         for start in (first..end).step_by(GROUP) {
             if self.fresh[usize::from(has_kings)].len > BATCH - GROUP {
                 self.count_fresh(has_kings, moves);
@@ -102,8 +110,10 @@ impl BulkCounter {
                 (children[0][lane], children[1][lane], children[2][lane]) =
                     (child.own, child.enemy, child.kings);
             }
-            for (field, children) in batch.fields.iter_mut().zip(children) {
-                field[at..at + GROUP].copy_from_slice(&children);
+            for (field, &children) in children.iter().enumerate() {
+                if let Some(places) = batch.fields[field][at..].first_chunk_mut() {
+                    *places = children;
+                }
             }
             batch.len = at + GROUP.min(end - start);
         }

@@ -79,6 +79,11 @@ impl<C: Cells> Konane<C> {
         side.stones & C::bit(cell.index::<C>()) != C::NONE
     }
 
+    #[cold]
+    fn generate_removals(self, moves: &mut Vec<Move>) {
+        moves.extend(self.removable().indices().map(|cell| Ends { from: cell, to: cell }.pack()));
+    }
+
     /// The stones that may be removed, during the opening.
     #[cold]
     fn removable(self) -> C {
@@ -102,7 +107,7 @@ impl<C: Cells> Game for Konane<C> {
     #[inline(always)]
     fn generate(&self, moves: &mut Vec<Move>) {
         if self.removals_left > 0 {
-            moves.extend(self.removable().indices().map(|cell| Ends { from: cell, to: cell }.pack()));
+            self.generate_removals(moves);
         } else {
             self.own_jumps().generate(moves);
         }

@@ -33,6 +33,7 @@ pub struct Node {
 
 impl Node {
     /// Makes this a leaf that has been visited once.
+    #[inline]
     pub fn reset(&self, mv: Move, result: f32, prior: f32, proof: Option<Score>) {
         self.mv.store(mv.0, Relaxed);
         self.result_sum.store((result * ONE) as u64, Relaxed);
@@ -44,6 +45,7 @@ impl Node {
     }
 
     /// Makes this a leaf with the statistics of `other`.
+    #[inline]
     pub fn copy_from(&self, other: &Self) {
         self.reset(other.mv(), 0.0, 0.0, other.proof());
         self.result_sum.store(other.result_sum.load(Relaxed), Relaxed);
@@ -52,46 +54,56 @@ impl Node {
         self.minimax.store(other.minimax.load(Relaxed), Relaxed);
     }
 
+    #[inline]
     pub fn mv(&self) -> Move {
         Move(self.mv.load(Relaxed))
     }
 
+    #[inline]
     pub fn visits(&self) -> u32 {
         self.visits.load(Relaxed)
     }
 
+    #[inline]
     pub fn prior(&self) -> f32 {
         f32::from(self.prior.load(Relaxed)) / ONE
     }
 
+    #[inline]
     pub fn mean_result(&self) -> f32 {
         self.result_sum.load(Relaxed) as f32 / (ONE * self.visits() as f32)
     }
 
     /// The result at the end of the line in which both sides follow the best estimates in the tree.
+    #[inline]
     pub fn minimax(&self) -> f32 {
         f32::from(self.minimax.load(Relaxed)) / ONE
     }
 
+    #[inline]
     pub fn set_minimax(&self, result: f32) {
         self.minimax.store((result * ONE) as u16, Relaxed);
     }
 
     /// Counts visits before their result is in. Until then they look like losses, which steers other
     /// threads elsewhere (a virtual loss).
+    #[inline]
     pub fn begin_visits(&self, count: u32) {
         self.visits.fetch_add(count, Relaxed);
     }
 
+    #[inline]
     pub fn end_visits(&self, count: u32, result: f32) {
         self.result_sum.fetch_add((result * ONE) as u64 * u64::from(count), Relaxed);
     }
 
+    #[inline]
     pub fn cancel_visits(&self, count: u32) {
         self.visits.fetch_sub(count, Relaxed);
     }
 
     /// Keeps the mean, and makes room in the count of visits.
+    #[inline]
     pub fn halve(&self) {
         let (mean, visits) = (self.mean_result(), self.visits().div_ceil(2));
         self.result_sum.store((f64::from(mean * ONE) * f64::from(visits)) as u64, Relaxed);
@@ -99,16 +111,19 @@ impl Node {
     }
 
     /// The proven score of the move, with distances counted from the position before it.
+    #[inline]
     pub fn proof(&self) -> Option<Score> {
         let bits = self.proof.load(Relaxed);
         (bits != 0).then(|| Score::unpack(bits ^ PROOF_MARK))
     }
 
+    #[inline]
     pub fn set_proof(&self, proof: Option<Score>) {
         self.proof.store(proof.map_or(0, |score| score.pack() ^ PROOF_MARK), Relaxed);
     }
 
     /// The indices of the children, which are none in a leaf.
+    #[inline]
     pub fn children(&self) -> Range<usize> {
         match self.first_child.load(Acquire) {
             0 | CLAIMED => 0..0,
@@ -117,10 +132,12 @@ impl Node {
     }
 
     /// Takes the sole right to expand this leaf, which lasts until `set_children`.
+    #[inline]
     pub fn claim(&self) -> bool {
         self.first_child.compare_exchange(0, CLAIMED, AcqRel, Relaxed).is_ok()
     }
 
+    #[inline]
     pub fn set_children(&self, children: Range<usize>) {
         self.child_count.store(children.len() as u16, Relaxed);
         self.first_child.store(children.start as u32, Release);

@@ -188,14 +188,17 @@ fn keep_best(judged: &mut Vec<(Move, Score, bool)>) {
 }
 
 /// Makes leaves of `children`, one for each judged move, and returns the best score.
-#[inline(never)]
+#[inline(always)]
 fn fill(
     children: &[Node],
     judged: &[(Move, Score, bool)],
     priors: &mut Vec<f32>,
     result_scale: f32,
 ) -> Score {
-    let best = judged.iter().map(|&(_, score, _)| score).max().unwrap_or(Score::DRAW);
+    let mut best = judged.first().map_or(Score::DRAW, |&(_, score, _)| score);
+    for &(_, score, _) in judged {
+        best = best.max(score);
+    }
     priors.clear();
     let mut total = 0.0;
     for &(_, score, _) in judged {
@@ -238,6 +241,7 @@ fn worth(node: &Node, minimax_share: f32) -> f32 {
 }
 
 /// The score of a position with these moves, if one is proven to win or all are proven.
+#[inline]
 pub fn proven_best(children: &[Node]) -> Option<Score> {
     let mut best = None;
     let mut are_all_proven = true;
@@ -250,5 +254,9 @@ pub fn proven_best(children: &[Node]) -> Option<Score> {
 
 #[inline(always)]
 fn best_minimax(children: &[Node]) -> f32 {
-    children.iter().map(Node::minimax).fold(0.0, |best, result| if result > best { result } else { best })
+    let mut best = 0.0;
+    for child in children {
+        best = if child.minimax() > best { child.minimax() } else { best };
+    }
+    best
 }

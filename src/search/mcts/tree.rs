@@ -40,10 +40,12 @@ impl Tree {
         Ok(Self { arena, transpositions, half: 0, next_free: AtomicUsize::new(1).into(), root: 0 })
     }
 
+    #[inline]
     pub fn root(&self) -> &Node {
         &self.arena[self.root]
     }
 
+    #[inline]
     pub fn children(&self, node: &Node) -> &[Node] {
         &self.arena[node.children()]
     }
@@ -59,6 +61,7 @@ impl Tree {
         (first + count <= self.half + self.capacity()).then_some(first..first + count)
     }
 
+    #[inline]
     pub fn nodes(&self, range: Range<usize>) -> &[Node] {
         &self.arena[range]
     }
