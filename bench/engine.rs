@@ -24,7 +24,8 @@ fn perft(criterion: &mut Criterion) {
         ("konane", "konane", "start", 9),
         ("konane-20x20", "konane-20x20", "start", 8),
     ] {
-        let (start, perft) = (position(game, text), Perft::default());
+        let start = position(game, text);
+        let perft = Perft::default();
         group.throughput(Throughput::Elements(perft.count(&start, depth)));
         group.bench_function(name, |bencher| bencher.iter(|| perft.count(black_box(&start), depth)));
     }

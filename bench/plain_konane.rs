@@ -76,7 +76,8 @@ impl Position {
 
     fn add_jumps(self, jumps: &mut Vec<Jump>) {
         for direction in DIRECTIONS {
-            let (mut landings, mut distance) = (self.landings(self.own, direction), 2 * direction);
+            let mut landings = self.landings(self.own, direction);
+            let mut distance = 2 * direction;
             while landings != 0 {
                 let mut left = landings;
                 while left != 0 {
@@ -91,7 +92,9 @@ impl Position {
 
     /// It is zero for a side that cannot move.
     fn mobility(self, rim: u128, corners: u128) -> i32 {
-        let (mut landings, mut victims, mut movable) = (0, 0, 0);
+        let mut landings = 0;
+        let mut victims = 0;
+        let mut movable = 0;
         for direction in DIRECTIONS {
             let cells = self.landings(self.own, direction);
             landings |= cells;
@@ -133,7 +136,8 @@ impl Search<'_> {
             let [ours, theirs] = [position, other].map(|side| side.mobility(self.rim, self.corners));
             return Some(if ours == 0 { best } else { (ours - theirs, best.1) });
         }
-        let (first, slot) = (self.jumps.len(), position.hint_slot());
+        let first = self.jumps.len();
+        let slot = position.hint_slot();
         position.add_jumps(&mut self.jumps);
         if let Some(at) = self.jumps[first..].iter().position(|&jump| jump == self.hints[slot]) {
             self.jumps.swap(first, first + at);
@@ -156,7 +160,9 @@ impl Search<'_> {
 
 fn best_jump(position: Position, hints: &mut [Jump], time: Duration) -> Jump {
     let at_edge = |step| position.board & !(shift(position.board, step) & shift(position.board, -step));
-    let (sides, ends, deadline) = (at_edge(1), at_edge(STRIDE), Instant::now() + time);
+    let sides = at_edge(1);
+    let ends = at_edge(STRIDE);
+    let deadline = Instant::now() + time;
     let mut search =
         Search { rim: sides | ends, corners: sides & ends, hints, jumps: Vec::new(), nodes: 0, deadline };
     let mut best = Jump::default();
@@ -179,7 +185,8 @@ fn start_of(game: &str) -> Option<Position> {
 
 fn main() {
     let mut start = Position::start(10, 10);
-    let (mut position, mut hints) = (start, vec![Jump::default(); 1 << HINT_BITS]);
+    let mut position = start;
+    let mut hints = vec![Jump::default(); 1 << HINT_BITS];
     for line in stdin().lines().map_while(Result::ok) {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["ugi"] => println!("id name Plain\noption name Game type string default konane\nugiok"),

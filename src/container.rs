@@ -52,8 +52,10 @@ impl Format {
             return Err(format!("it is not {}", self.name));
         }
         let mut fields = Fields(bytes);
-        let (_magic, version, game, length) =
-            (fields.array::<8>()?, fields.u32()?, fields.array::<GAME_BYTES>()?, fields.u64()?);
+        let _magic = fields.array::<8>()?;
+        let version = fields.u32()?;
+        let game = fields.array::<GAME_BYTES>()?;
+        let length = fields.u64()?;
         if version != self.version {
             return Err(format!("it has format version {version}, and this release reads {}", self.version));
         }

@@ -40,7 +40,8 @@ impl Book {
                 .start
                 .parse_position(&String::from_utf8_lossy(fields.bytes(length)?))
                 .map_err(|cause| cause.to_string())?;
-            let (nodes, mut moves) = (fields.u64()?, position.legal_moves());
+            let nodes = fields.u64()?;
+            let mut moves = position.legal_moves();
             moves.sort_unstable();
             let scores = fields
                 .u16s(moves.len())?

@@ -27,7 +27,8 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     *engine.options_mut() = arguments.engine.options()?;
     // The signature must not depend on what the user has built.
     engine.options_mut().set_table_pieces(0)?;
-    let (mut nodes, mut seconds) = (0, 0.0);
+    let mut nodes = 0;
+    let mut seconds = 0.0;
     for position in positions(rules) {
         engine.set_game(History::new(position));
         engine.forget();

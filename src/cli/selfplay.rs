@@ -52,7 +52,9 @@ pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow:
         Tables::open(start.description, MOST_PIECES, crate::machine::data_directory().as_deref());
     tables.problems.drain(..).for_each(note);
     let job = SelfPlay { start, weights, tables, games, nodes, seed, shard };
-    let (interrupted, bar, began) = (interruptions()?, progress_bar(games / shard.count()), Instant::now());
+    let interrupted = interruptions()?;
+    let bar = progress_bar(games / shard.count());
+    let began = Instant::now();
     let progress = |so_far: GamesPlayed| {
         bar.set_position(so_far.earlier_games + so_far.games);
         interrupted.is_empty()
@@ -60,7 +62,8 @@ pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow:
     let GamesPlayed { earlier_games, games, positions } =
         arguments.workers.pool()?.install(|| job.run(&arguments.out, progress))?;
     drop(bar);
-    let (seconds, total) = (began.elapsed().as_secs_f64(), earlier_games + games);
+    let seconds = began.elapsed().as_secs_f64();
+    let total = earlier_games + games;
     console.text(format!(
         "{} games played, with {} positions to learn from, in {seconds:.1} s ({} a second). {} has {} games.",
         grouped(games),

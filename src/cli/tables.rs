@@ -106,8 +106,10 @@ fn build(
     })?;
     drop(bar);
 
-    let (seconds, built) = (started.elapsed().as_secs_f64(), estimate.slices - waiting.len());
-    let (slices, bytes) = (build.tables.files().count(), build.tables.files().map(|file| file.bytes()).sum());
+    let seconds = started.elapsed().as_secs_f64();
+    let built = estimate.slices - waiting.len();
+    let slices = build.tables.files().count();
+    let bytes = build.tables.files().map(|file| file.bytes()).sum();
     console.text(format!(
         "Built {built} slices in {seconds:.1} s. There are now {slices}, which take {}.",
         DecimalBytes(bytes)
@@ -128,8 +130,9 @@ fn build(
 
 fn show_estimate(estimate: &Estimate, folder: &Path, console: Console) -> Result<()> {
     let &Estimate { slices, time, disk_bytes, memory_bytes, .. } = estimate;
-    let (duration, disk, memory) =
-        (HumanDuration(time), DecimalBytes(disk_bytes), DecimalBytes(memory_bytes));
+    let duration = HumanDuration(time);
+    let disk = DecimalBytes(disk_bytes);
+    let memory = DecimalBytes(memory_bytes);
     console.text(format!(
         "{slices} slices to build in {}: about {duration}, {disk} of disk and {memory} of memory.",
         folder.display()
@@ -206,10 +209,11 @@ fn with_field(mut object: Value, name: &str, value: &str) -> Value {
 fn stats(tables: &Tables, console: Console) -> Result<()> {
     let titles = ["mover v other", "positions", "wins", "draws", "losses", "barred wins", "longest", "bytes"];
     let mut rows = vec![titles.map(str::to_owned).to_vec()];
-    let (mut positions, mut bytes) = (0u64, 0);
+    let mut positions = 0u64;
+    let mut bytes = 0;
     for file in tables.files() {
-        let (counts @ Counts { wins, draws, losses, barred_wins, barred_losses, longest }, size) =
-            (file.counts, file.bytes());
+        let counts @ Counts { wins, draws, losses, barred_wins, barred_losses, longest } = file.counts;
+        let size = file.bytes();
         let numbers = [counts.positions(), wins, draws, losses, barred_wins, longest, size].map(grouped);
         rows.push([&[file.slice.to_string()], &numbers[..]].concat());
         let [men, other_men, kings, other_kings] = file.slice.0;

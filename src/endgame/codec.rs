@@ -146,7 +146,8 @@ impl Model {
     /// Passes over a block of at most `BLOCK` values, and leaves in it what a decoder will see.
     fn code_block(&self, coder: &mut impl Coder, number: u64, values: &mut [u8]) {
         let mut classes = [0u8; MARGIN + BLOCK];
-        let (mut done, mut last_uncommon) = (0, Value::DRAW.0);
+        let mut done = 0;
+        let mut last_uncommon = Value::DRAW.0;
         while done < values.len() {
             let (run, back) = self.run_at(number * BLOCK as u64 + done as u64);
             let end = values.len().min(done + run);
@@ -236,7 +237,8 @@ mod tests {
                 if rng.random_bool(0.3) { Value::ANY.0 } else { value }
             };
             let values: Vec<u8> = (0..slice.entries().min(20_000)).map(next).collect();
-            let (fitted, mut stored) = (Model::fit(slice, &values), Vec::new());
+            let fitted = Model::fit(slice, &values);
+            let mut stored = Vec::new();
             fitted.write(&mut stored);
             let model = Model::read(slice, &mut Fields(&stored)).unwrap();
             for ((number, bytes), block) in (0..).zip(fitted.compress(&values)).zip(values.chunks(BLOCK)) {

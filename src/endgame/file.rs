@@ -153,3 +153,28 @@ impl SliceFile {
 fn seal(block: &[u8]) -> u32 {
     if let &[value] = block { value.into() } else { crc32fast::hash(block) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::catalogue::DEFAULT;
+
+    #[test]
+    fn a_block_is_given_only_while_the_file_still_has_it() {
+        let game = DEFAULT.draughts().unwrap();
+        let slice = Slice([1, 1, 1, 0], game.rules.kings);
+        let values: Vec<u8> = (0..slice.entries()).map(|index| 60 + (index % 7) as u8).collect();
+        let good = encode(game, slice, Counts::default(), &values).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(slice.file_name());
+        std::fs::write(&path, &good).unwrap();
+        let file = SliceFile::open(&path, game).unwrap();
+        let block = &mut [0; BLOCK];
+        for spoilt in [good.iter().map(|byte| !byte).collect(), good[..100].to_vec()] {
+            std::fs::write(&path, spoilt).unwrap();
+            assert!(file.expand_block(1, block).is_none() && file.expand().is_err());
+        }
+        std::fs::write(&path, &good).unwrap();
+        assert!(file.expand_block(1, block).is_some() && block[..] == values[BLOCK..2 * BLOCK]);
+    }
+}

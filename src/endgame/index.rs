@@ -28,7 +28,8 @@ static BINOMIAL: [[u64; 64]; MOST_PIECES as usize] = {
 
 /// By bit, the square's number less one.
 static PLACE_OF_BIT: [u8; 64] = {
-    let (mut places, mut number) = ([0; 64], 1);
+    let mut places = [0; 64];
+    let mut number = 1;
     while let Some(square) = Square::numbered(number) {
         places[square.index()] = number as u8 - 1;
         number += 1;
@@ -79,7 +80,8 @@ impl Group {
 
     /// The pieces and the run that have this rank, seen from their own side or else turned round.
     pub fn unrank(self, rank: u64, is_turned: bool) -> (Bitboard, Run) {
-        let (set, longest) = (self.placement(rank % self.placements()), u64::from(Run::LONGEST));
+        let set = self.placement(rank % self.placements());
+        let longest = u64::from(Run::LONGEST);
         let on_board = |set| if is_turned { turned(set) } else { set };
         let run = (rank / self.placements()).checked_sub(1).and_then(|run| {
             let king = squares(set).nth((run / longest) as usize)?;
@@ -127,7 +129,8 @@ pub fn locate<R: Rules>(game: &Draughts<R>) -> (Slice, u64) {
     let position = &game.position;
     let slice = Slice::of(position, R::SET.kings);
     let groups = slice.groups();
-    let (kings, black_kings) = (position.kings, turned(position.kings));
+    let kings = position.kings;
+    let black_kings = turned(position.kings);
     let [(own, own_kings), (enemy, enemy_kings)] = if position.turn == WHITE {
         [(position.own, kings), (turned(position.enemy), black_kings)]
     } else {

@@ -107,7 +107,8 @@ pub trait Source {
 
     #[inline(always)]
     fn move_value<R: Rules>(&self, game: &Draughts<R>, mv: Move, scratch: &mut Vec<Move>) -> Option<Value> {
-        let (position, next) = (&game.position, game.play(mv).with_fresh_counter());
+        let position = &game.position;
+        let next = game.play(mv).with_fresh_counter();
         let value = self.value(&next, scratch)?;
         Some(value.before(position.restarts_count::<R>(mv, &next.position), position.draw_limit::<R>()))
     }

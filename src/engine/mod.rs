@@ -137,8 +137,11 @@ impl<G: Playable> Engine<G> {
         let (pool, mut memory) = self.take_resources(&limits)?;
         let (event_sender, events) = unbounded();
         let (memory_sender, returned_memory) = bounded(1);
-        let (game, options, signals) = (self.game.clone(), self.options.in_effect(), Arc::clone(&control));
-        let (tables, weights) = (Arc::clone(&self.tables), self.weights.clone());
+        let game = self.game.clone();
+        let options = self.options.in_effect();
+        let signals = Arc::clone(&control);
+        let tables = Arc::clone(&self.tables);
+        let weights = self.weights.clone();
         let from_book = self.book_move(&limits);
         self.pool.insert(pool).spawn(move || {
             let request = Request {
@@ -165,7 +168,8 @@ impl<G: Playable> Engine<G> {
 
     /// A search to a depth or a number of nodes is meant to be repeatable, so it never uses the book.
     fn book_move(&mut self, limits: &Limits) -> Option<Report> {
-        let (position, options) = (self.game.position().listed()?, self.options.in_effect());
+        let position = self.game.position().listed()?;
+        let options = self.options.in_effect();
         let is_timed_move =
             limits.purpose == Purpose::Play && limits.depth.is_none() && limits.nodes.is_none();
         let source = options.book_source().filter(|_| is_timed_move && options.lines() == 1)?;
@@ -201,11 +205,9 @@ impl<G: Playable> Engine<G> {
 
     /// What earlier searches found does not hold for another game, or with other tables.
     fn open_tables(&mut self) {
-        let (game, pieces, directory) = (
-            self.game.position().game_name(),
-            self.options.in_effect().table_pieces(),
-            self.options.data_directory(),
-        );
+        let game = self.game.position().game_name();
+        let pieces = self.options.in_effect().table_pieces();
+        let directory = self.options.data_directory();
         let wanted = Some((game, pieces, directory.map(Path::to_owned)));
         if self.tables_for != wanted {
             let open = |game| Tables::open(game, pieces, directory);

@@ -279,7 +279,8 @@ impl Notation for AnyGame {
             Family::Konane(_) => konane::size_named(&plain).map(Self::konane).map(Ok),
         };
         GAMES.iter().find_map(named).unwrap_or_else(|| {
-            let (name, names) = (excerpt(name), Self::names());
+            let name = excerpt(name);
+            let names = Self::names();
             Err(Error::Game(format!("there is no game called '{name}' (the games are {names})")))
         })
     }

@@ -127,7 +127,8 @@ fn count_by_generating<G: Game>(position: &G, scratch: &mut Vec<Move>) -> usize 
 
 #[inline(always)]
 fn count_two_plies_in_turn<G: Game>(positions: &[G], scratch: &mut Vec<Move>) -> u64 {
-    let (first, mut count) = (scratch.len(), 0);
+    let first = scratch.len();
+    let mut count = 0;
     for position in positions {
         position.generate(scratch);
         for index in first..scratch.len() {

@@ -50,8 +50,10 @@ mod tests {
 
     /// The lowest that the clock falls over 150 moves that each take all that they may, and the overhead.
     fn lowest_time(base_ms: u64, increment_ms: u64, period: Option<u32>) -> Option<Duration> {
-        let (base, increment) = (Duration::from_millis(base_ms), Duration::from_millis(increment_ms));
-        let (mut remaining, mut lowest) = (base, base);
+        let base = Duration::from_millis(base_ms);
+        let increment = Duration::from_millis(increment_ms);
+        let mut remaining = base;
+        let mut lowest = base;
         for played in 0..150 {
             let moves_to_go = period.map(|moves| moves - played % moves);
             let (_, most) = share(Clock { remaining, increment, moves_to_go }, OVERHEAD);

@@ -159,7 +159,8 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn report(&self, depth: u32, lines: Vec<Line>, proven: Option<Outcome>) -> Report {
-        let (nodes, elapsed) = (self.nodes.load(Relaxed), self.request.control.started.elapsed());
+        let nodes = self.nodes.load(Relaxed);
+        let elapsed = self.request.control.started.elapsed();
         Report { depth, nodes, elapsed, lines, proven }
     }
 }

@@ -45,7 +45,8 @@ impl Path {
     /// Where on the path the position at `ply` has occurred before, latest first.
     #[inline(always)]
     fn occurrences<G: Game>(&self, position: &G, ply: usize) -> impl Iterator<Item = usize> {
-        let (now, hash) = (self.played + ply, position.hash());
+        let now = self.played + ply;
+        let hash = position.hash();
         let plies_back = (4..reversible_plies(position).min(now) + 1).step_by(2);
         plies_back.map(move |back| now - back).filter(move |&then| self.hashes[then] == hash)
     }

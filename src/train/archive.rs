@@ -35,7 +35,8 @@ impl Frame {
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         let (game, _) = FORMAT.header(bytes)?;
         let fields = &mut Fields(FORMAT.unwrap(&game, bytes)?);
-        let (start, job) = (AnyGame::start(&game).map_err(|cause| cause.to_string())?, fields.u64()?);
+        let start = AnyGame::start(&game).map_err(|cause| cause.to_string())?;
+        let job = fields.u64()?;
         let records = std::iter::from_fn(|| (!fields.0.is_empty()).then(|| Record::read(fields)));
         Ok(Self { start, job, records: records.collect::<Result<_, _>>()? })
     }
@@ -78,7 +79,8 @@ fn read_at(file: &mut File, offset: u64, most: u64) -> Result<Vec<u8>, String> {
 pub fn places(path: &Path) -> anyhow::Result<Vec<Place<'_>>> {
     let mut file = files::open(path)?;
     let size = file.metadata().with_context(|| format!("cannot read {}", path.display()))?.len();
-    let (mut places, mut place) = (Vec::new(), Place { path, offset: 0, length: 0 });
+    let mut places = Vec::new();
+    let mut place = Place { path, offset: 0, length: 0 };
     while place.end() < size {
         place.offset = place.end();
         let header =

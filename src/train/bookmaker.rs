@@ -32,8 +32,11 @@ impl Bookmaker {
 
     /// The ends of the cheapest lines that leave the book.
     pub fn cheapest_exits(&self, count: usize) -> Vec<AnyGame> {
-        let (mut values, mut seen, mut exits) = (Values::new(), HashSet::new(), Vec::new());
-        let (mut positions, mut queue) = (vec![self.book.start], BinaryHeap::from([Reverse((0, 0))]));
+        let mut values = Values::new();
+        let mut seen = HashSet::new();
+        let mut exits = Vec::new();
+        let mut positions = vec![self.book.start];
+        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((cost, index))) = queue.pop().filter(|_| exits.len() < count) {
             let position: AnyGame = positions[index];
             if !position.has_moves() || !seen.insert(position.hash()) {
@@ -57,7 +60,8 @@ impl Bookmaker {
     /// Searches every move of each position on the current rayon pool, and adds them to the book.
     pub fn add(&mut self, positions: &[AnyGame]) -> std::io::Result<()> {
         let entry = |&position: &AnyGame| {
-            let (mut moves, mut searcher) = (position.legal_moves(), Searcher::alpha_beta(HASH_BYTES)?);
+            let mut moves = position.legal_moves();
+            let mut searcher = Searcher::alpha_beta(HASH_BYTES)?;
             moves.sort_unstable();
             let moves = moves
                 .into_iter()
@@ -74,8 +78,9 @@ impl Bookmaker {
         if let Some(known) = self.searched.get(&position.hash()) {
             return *known;
         }
-        let (limits, control, tables) =
-            (Limits { nodes: Some(self.nodes), ..Limits::default() }, Control::new(), Tables::default());
+        let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
+        let control = Control::new();
+        let tables = Tables::default();
         // From an empty table, a score does not depend on which thread came to it first.
         searcher.clear();
         let score = searcher

@@ -87,7 +87,8 @@ impl Model for DraughtsModel {
 
     #[inline(always)]
     fn judge(&self, parameters: &Parameters, &planes: &Planes, lesson: Option<Lesson<Parameters>>) -> f32 {
-        let (mut sums, head) = (parameters.bias, &parameters.heads[head_for(planes)]);
+        let mut sums = parameters.bias;
+        let head = &parameters.heads[head_for(planes)];
         for row in planes.rows() {
             add_scaled(&mut sums, &parameters.rows[row], 1.0);
         }
@@ -111,7 +112,8 @@ impl Model for DraughtsModel {
         let logit = dot(&units, &head.output) + material + head.bias;
         let Some(Lesson { target, gradient }) = lesson else { return logit };
 
-        let (error, slopes) = (expectation(logit) - target, &mut gradient.heads[head_for(planes)]);
+        let error = expectation(logit) - target;
+        let slopes = &mut gradient.heads[head_for(planes)];
         slopes.bias += error;
         add_scaled(&mut slopes.material, &counts, error);
         add_scaled(&mut slopes.output, &units, error);
@@ -149,8 +151,8 @@ impl Model for DraughtsModel {
     }
 
     fn finish(&self, parameters: &Parameters, samples: &[(Planes, f32)]) -> Weights {
-        let (mut net, rounded) =
-            (Nnue::zeroed(), |row: &[f32; WIDTH]| row.map(|weight| (weight * SUM).round() as i16));
+        let mut net = Nnue::zeroed();
+        let rounded = |row: &[f32; WIDTH]| row.map(|weight| (weight * SUM).round() as i16);
         net.rows.iter_mut().zip(&parameters.rows).for_each(|(stored, row)| stored.0 = rounded(row));
         net.bias.0 = rounded(&parameters.bias);
         net.heads = parameters.heads.each_ref().map(Head::rounded);
@@ -164,7 +166,8 @@ impl Model for DraughtsModel {
 impl DraughtsModel {
     /// What the loss of a man costs in level middle games. Scores are scaled to make that 1.00.
     fn logits_per_man(&self, parameters: &Parameters, samples: &[(Planes, f32)]) -> f32 {
-        let (mut total, mut count) = (0.0, 0.0_f32);
+        let mut total = 0.0;
+        let mut count = 0.0_f32;
         for &(planes, _) in samples.iter().filter(|(planes, _)| head_for(*planes) == 0).take(4096) {
             let logit = self.judge(parameters, &planes, None);
             for man in bits(planes.0[0]).filter(|_| logit.abs() < 0.5) {

@@ -74,7 +74,8 @@ impl Fit {
         checkpoint: &Output,
         progress: &mut dyn FnMut(f32, Option<Epoch>) -> std::io::Result<()>,
     ) -> anyhow::Result<Weights> {
-        let (game, job) = (data.start.game_name(), self.fingerprint(data, from));
+        let game = data.start.game_name();
+        let job = self.fingerprint(data, from);
         let rng = |epoch: u64| Xoshiro256PlusPlus::seed_from_u64(mix(mix(0, self.seed), epoch));
         let held_out = data.load(model, &data.held_out, self.lambda, &mut rng(0))?;
         ensure!(!held_out.is_empty(), "these games of {game} have no positions to learn from");
@@ -92,10 +93,13 @@ impl Fit {
         let mut gradients: Vec<Box<M::Parameters>> =
             (0..rayon::current_num_threads()).map(|_| bytemuck::zeroed_box()).collect();
         while adam.epochs < self.epochs {
-            let (rng, mut places) = (&mut rng(adam.epochs + 1), data.training.clone());
+            let rng = &mut rng(adam.epochs + 1);
+            let mut places = data.training.clone();
             places.shuffle(rng);
             let loads = places.len().div_ceil(FRAMES_PER_LOAD);
-            let (mut loss, mut positions, mut done) = (0.0, 0, 0.0);
+            let mut loss = 0.0;
+            let mut positions = 0;
+            let mut done = 0.0;
             for (load, places) in places.chunks(places.len().div_ceil(loads)).enumerate() {
                 let samples = data.load(model, places, self.lambda, rng)?;
                 for (at, batch) in samples.chunks(BATCH).enumerate() {

@@ -60,7 +60,8 @@ impl KonaneModel {
         lesson: Option<Lesson<Parameters>>,
     ) -> f32 {
         let sight = self.sights.of::<C>(position.size());
-        let (mut patterns, mut totals) = (sight.empty_board(), [[0.0; LANES]; 2]);
+        let mut patterns = sight.empty_board();
+        let mut totals = [[0.0; LANES]; 2];
         let sides = sight.read(position, &mut patterns);
         let mut sums = Vec::with_capacity(sides[0].len() + sides[1].len());
         for (side, total) in totals.iter_mut().enumerate() {
@@ -70,12 +71,14 @@ impl KonaneModel {
                 sums.push(sum);
             }
         }
-        let (head, inputs) = (&parameters.head, inputs(totals, 1.0));
+        let head = &parameters.head;
+        let inputs = inputs(totals, 1.0);
         let units = head.units(&inputs);
         let logit = head.logit(&units);
         let Some(Lesson { target, gradient }) = lesson else { return logit };
 
-        let (error, mut by_unit) = (expectation(logit) - target, [0.0; HIDDEN]);
+        let error = expectation(logit) - target;
+        let mut by_unit = [0.0; HIDDEN];
         add_scaled(&mut gradient.head.output, &where_positive(&units, units), error);
         add_scaled(&mut by_unit, &where_positive(&units, head.output), error);
         add(&mut gradient.head.biases, by_unit);
@@ -185,8 +188,10 @@ mod tests {
     }
 
     fn check_engine<C: Cells>(name: &str) {
-        let (model, rng) = (KonaneModel::new(), &mut SmallRng::seed_from_u64(1));
-        let (parameters, game) = (random_parameters(&model, rng), random_game::<C>(name, rng));
+        let model = KonaneModel::new();
+        let rng = &mut SmallRng::seed_from_u64(1);
+        let parameters = random_parameters(&model, rng);
+        let game = random_game::<C>(name, rng);
         let weights =
             Weights::parse(&model.finish(&parameters, &[]).to_bytes(&AnyGame::start(name).unwrap()));
         let mut evaluator = game[0].evaluator(&weights.unwrap());
@@ -207,16 +212,18 @@ mod tests {
 
     #[test]
     fn the_gradient_is_the_slope_of_the_logit() {
-        let (model, rng) = (KonaneModel::new(), &mut SmallRng::seed_from_u64(2));
-        let (mut parameters, position) =
-            (random_parameters(&model, rng), random_game::<Small>("konane-6x6", rng)[9]);
+        let model = KonaneModel::new();
+        let rng = &mut SmallRng::seed_from_u64(2);
+        let mut parameters = random_parameters(&model, rng);
+        let position = random_game::<Small>("konane-6x6", rng)[9];
         // Off the integers' grid, hardly a sum is at the bend of its cut-off.
         flat_mut(&mut *parameters).iter_mut().for_each(|weight| *weight += rng.random_range(-0.01..0.01));
         let mut gradient: Box<Parameters> = bytemuck::zeroed_box();
         let lesson = Lesson { target: 0.0, gradient: &mut *gradient };
         let logit = model.judge_position(&parameters, &position, Some(lesson));
         let slopes = flat(&*gradient).iter().enumerate().filter(|(_, slope)| slope.abs() > 0.02);
-        let (slopes, mut agreed) = (slopes.sample(rng, 500), 0);
+        let slopes = slopes.sample(rng, 500);
+        let mut agreed = 0;
         for &(at, slope) in &slopes {
             flat_mut(&mut *parameters)[at] += 1e-3;
             let measured = (model.judge_position(&parameters, &position, None) - logit) / 1e-3;

@@ -88,7 +88,8 @@ impl WindowModel {
         let link = |entry: usize| {
             let images =
                 SYMMETRIES[entry / PATTERNS].iter().map(|&symmetry| reflected(entry % PATTERNS, symmetry));
-            let (least, count) = (images.clone().map(|(image, _)| image).min(), shared.len());
+            let least = images.clone().map(|(image, _)| image).min();
+            let count = shared.len();
             let sign: i32 = images.filter(|&(image, _)| Some(image) == least).map(|(_, sign)| sign).sum();
             Link::new(*shared.entry((entry / PATTERNS, least)).or_insert(count), sign.signum())
         };
@@ -140,7 +141,8 @@ impl Model for WindowModel {
         };
         parameters.head = net.head;
         for (entry, link) in self.links.iter().enumerate() {
-            let (lanes, signs) = (net.entry(entry), link.signs());
+            let lanes = net.entry(entry);
+            let signs = link.signs();
             parameters.entries[link.shared()] =
                 std::array::from_fn(|lane| lanes[lane] as f32 * signs[lane] / ENTRY_SCALE);
         }
@@ -148,7 +150,9 @@ impl Model for WindowModel {
 
     #[inline(always)]
     fn judge(&self, parameters: &Parameters, sample: &Sample, lesson: Option<Lesson<Parameters>>) -> f32 {
-        let (head, mut lanes, mut inputs) = (&parameters.head, [0.0; LANES], [0.0; INPUTS]);
+        let head = &parameters.head;
+        let mut lanes = [0.0; LANES];
+        let mut inputs = [0.0; INPUTS];
         for link in &sample.links {
             add_signed(&mut lanes, parameters.entries[link.shared()], *link);
         }
@@ -158,7 +162,8 @@ impl Model for WindowModel {
         let logit = head.logit(&inputs, &units);
         let Some(Lesson { target, gradient }) = lesson else { return logit };
 
-        let (error, mut by_unit) = (expectation(logit) - target, [0.0; HIDDEN]);
+        let error = expectation(logit) - target;
+        let mut by_unit = [0.0; HIDDEN];
         for (at, &unit) in units.iter().enumerate() {
             gradient.head.output[at] += error * unit.max(0.0);
             by_unit[at] = if unit > 0.0 { error * head.output[at] } else { 0.0 };
@@ -195,7 +200,8 @@ impl Model for WindowModel {
 
 #[inline(always)]
 fn add_signed(sums: &mut [f32; LANES], lanes: [f32; LANES], link: Link) {
-    let (old, signs) = (*sums, link.signs());
+    let old = *sums;
+    let signs = link.signs();
     *sums = std::array::from_fn(|lane| old[lane] + lanes[lane] * signs[lane]);
 }
 

@@ -69,7 +69,8 @@ impl Record {
     }
 
     pub fn read(fields: &mut Fields) -> Result<Self, String> {
-        let (number, [count, last]) = (fields.u64()?, fields.numbers(u16::from_le_bytes)?);
+        let number = fields.u64()?;
+        let [count, last] = fields.numbers(u16::from_le_bytes)?;
         let ply = |_| {
             let [packed, score] = fields.numbers(u16::from_le_bytes)?;
             let score = Some(Logit(score as i16)).filter(|score| score.0 != Logit::ABSENT);
@@ -87,7 +88,8 @@ impl Record {
     fn targets(&self, lambda: f32) -> Vec<f32> {
         let mut later = expectation(self.last.value());
         let backwards = self.plies.iter().rev().map(|ply| {
-            let (own, ahead) = (ply.score.map(|score| expectation(score.value())), 1.0 - later);
+            let own = ply.score.map(|score| expectation(score.value()));
+            let ahead = 1.0 - later;
             later =
                 own.map_or(ahead, |own| if ply.stands_alone { own } else { own + lambda * (ahead - own) });
             later
@@ -104,7 +106,8 @@ impl Record {
         lambda: f32,
         mut learn: impl FnMut(&AnyGame, Move, f32),
     ) -> Result<(), String> {
-        let (mut position, mut moves) = (*start, Vec::new());
+        let mut position = *start;
+        let mut moves = Vec::new();
         for (ply, target) in self.plies.iter().zip(self.targets(lambda)) {
             moves.clear();
             position.generate(&mut moves);

@@ -54,7 +54,9 @@ impl<'a> Data<'a> {
         rng: &mut impl Rng,
     ) -> anyhow::Result<Vec<(M::Sample, f32)>> {
         let of_frame = |place: &Place| {
-            let (frame, mut samples, mut game) = (place.load()?, Vec::new(), Vec::new());
+            let frame = place.load()?;
+            let mut samples = Vec::new();
+            let mut game = Vec::new();
             ensure!(
                 frame.start.description == self.start.description,
                 "{} has games of {}, which cannot be learned with those of {}",

@@ -46,11 +46,15 @@ impl<'a> Sparring<'a> {
     pub fn play(&mut self, start: &AnyGame, number: u64, seed: u64) -> Record {
         self.searcher.clear();
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (opening, plays_on) = (rng.random_range(OPENING_PLIES), rng.random_bool(CHANCE_OF_PLAYING_ON));
-        let (mut game, mut plies, mut in_tables, mut was_hopeless) =
-            (History::new(*start), Vec::new(), 0, false);
+        let opening = rng.random_range(OPENING_PLIES);
+        let plays_on = rng.random_bool(CHANCE_OF_PLAYING_ON);
+        let mut game = History::new(*start);
+        let mut plies = Vec::new();
+        let mut in_tables = 0;
+        let mut was_hopeless = false;
         let last = loop {
-            let (position, moves) = (*game.position(), game.position().legal_moves());
+            let position = *game.position();
+            let moves = game.position().legal_moves();
             let exact = position.table_outcome(self.tables, &mut Vec::new());
             if let Some(outcome) = ending(&game, exact, in_tables) {
                 break Logit::of_outcome(outcome);
@@ -104,7 +108,8 @@ impl<'a> Sparring<'a> {
     }
 
     fn search(&mut self, game: &History<AnyGame>, nodes: u64) -> (Move, Logit) {
-        let (control, no_tables) = (Control::new(), Tables::default());
+        let control = Control::new();
+        let no_tables = Tables::default();
         let limits = Limits { nodes: Some(nodes.saturating_mul(OVERRUN)), ..Limits::default() };
         let request = Request::plain(limits, &control, &no_tables, self.weights);
         let report = self.searcher.run(game, &request, &mut |report| {

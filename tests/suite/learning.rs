@@ -28,9 +28,10 @@ fn self_play_is_the_same_when_killed_shared_out_or_extended() {
     let whole = scratch.run(&format!("{job} 620 --out whole --threads 1")).json();
     assert!(whole["games"] == 620 && whole["positions"].as_u64() > Some(10_000), "{whole}");
 
-    let killed = Running::of(&mut scratch.command(&format!("{job} 620 --out killed")));
+    let killed = Running::of(&mut scratch.command(&format!("{job} 620 --out killed --threads 1")));
     wait_until("the first games", || !bytes(&scratch, "killed").is_empty());
-    drop(killed);
+    killed.kill();
+    assert!(bytes(&scratch, "killed").len() < bytes(&scratch, "whole").len());
     scratch.write("torn", &bytes(&scratch, "whole")[..20_000]);
     for name in ["killed", "torn"] {
         scratch.run(&format!("{job} 620 --out {name}")).json();
@@ -86,15 +87,14 @@ fn training_from_material_lowers_the_held_out_loss_and_wins_games() {
 
 #[test]
 fn killed_training_resumes_to_the_same_weights() {
-    let (scratch, job) = (Scratch::new(), "train games --epochs 30 --threads 2 --json --out");
+    let (scratch, job) = (Scratch::new(), "train games --epochs 100 --threads 2 --json --out");
     scratch.run("selfplay --nodes 10 --games 150 --out games --json").json();
     scratch.run(&format!("{job} whole")).json();
     let killed = Running::of(&mut scratch.command(&format!("{job} killed")));
     killed.line();
-    drop(killed);
-    if bytes(&scratch, "killed").is_empty() {
-        assert_refused(scratch.run(&format!("{job} killed --rate 0.1")), "other data or settings");
-    }
+    killed.kill();
+    assert!(bytes(&scratch, "killed").is_empty());
+    assert_refused(scratch.run(&format!("{job} killed --rate 0.1")), "other data or settings");
     assert_eq!(scratch.run(&format!("{job} killed")).code, Some(0));
     assert!(
         bytes(&scratch, "killed") == bytes(&scratch, "whole")
@@ -104,7 +104,7 @@ fn killed_training_resumes_to_the_same_weights() {
 
 #[test]
 fn every_games_own_weights_beat_material() {
-    for game in crate::support::DRAUGHTS.into_iter().chain(["konane-9x7"]) {
+    for game in crate::support::DRAUGHTS.into_iter().chain(["frysk", "konane-9x7"]) {
         assert!(score_against_material(&Scratch::new(), game, "built-in") > 0.7, "{game}");
     }
 }

@@ -198,6 +198,12 @@ impl Running {
         kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
     }
 
+    /// Kills the program, which must not have ended yet.
+    pub fn kill(mut self) {
+        self.child.kill().unwrap();
+        assert!(!self.child.wait().unwrap().success(), "the job ended before it was killed");
+    }
+
     /// Ends the input, and waits for the program to exit.
     pub fn finish(mut self) -> Finished {
         self.input = None;

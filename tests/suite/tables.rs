@@ -42,10 +42,39 @@ fn a_killed_build_resumes_and_gives_the_built_in_tables() {
     wait_until("a four-piece slice", || {
         std::path::Path::new(&scratch.path("tables/international/2k0m-2k0m.dtb")).exists()
     });
-    drop(killed);
+    killed.kill();
     let result = scratch.run("tables build --pieces 4 --verify --json").json();
-    assert!(result["built"].as_u64() < Some(25) && result["verified"] == 41, "{result}");
+    assert!((Some(1)..Some(25)).contains(&result["built"].as_u64()) && result["verified"] == 41, "{result}");
     assert!(joined(&scratch, "international") == built_in("international"));
+}
+
+#[test]
+fn a_table_that_is_overwritten_while_in_use_harms_nothing() {
+    let scratch = Scratch::new();
+    scratch.run("tables build --game house --pieces 3 --json").json();
+    let mut engine = Running::of(&mut scratch.command("ugi --game house"));
+    let mut best_move = |fen: &str| {
+        engine.send(format!("position fen {fen}\ngo depth 6"));
+        engine.reply()
+    };
+    assert!(best_move("start").starts_with("bestmove"));
+    let spoilers: [fn(&mut Vec<u8>); 2] =
+        [|bytes| bytes.iter_mut().for_each(|byte| *byte = !*byte), Vec::clear];
+    for (spoil, fen) in spoilers.into_iter().zip(["W:WK46,28:B23", "W:WK46,K28:B23"]) {
+        for file in std::fs::read_dir(scratch.path("tables/house")).unwrap() {
+            let path = file.unwrap().path();
+            let mut bytes = std::fs::read(&path).unwrap();
+            spoil(&mut bytes);
+            std::fs::write(path, bytes).unwrap();
+        }
+        assert!(best_move(fen).starts_with("bestmove 28x"), "{fen}");
+    }
+}
+
+#[test]
+fn the_hint_for_a_missing_table_names_the_game() {
+    let said = run(&["tables", "probe", "--game", "house", "W:W31,32:B1,2"]).stdout;
+    assert!(said.contains("`damier tables build --game house --pieces 4`"), "{said}");
 }
 
 #[test]

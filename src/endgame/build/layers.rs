@@ -32,7 +32,8 @@ impl Row<'_> {
     /// The position at this place in the row, unless two pieces would share a square.
     #[inline(always)]
     pub fn position<R: Rules>(&self, place: usize) -> Option<Draughts<R>> {
-        let (base, (kings, enemy_run)) = (self.without_enemy_kings, self.enemy_kings[place]);
+        let base = self.without_enemy_kings;
+        let (kings, enemy_run) = self.enemy_kings[place];
         let mut game =
             Draughts::new(Position { enemy: base.enemy | kings, kings: base.kings | kings, ..base });
         game.runs = KingRuns { own: self.own_run, enemy: enemy_run };
@@ -88,10 +89,12 @@ impl Layers {
     pub fn visit(&self, layer: usize, visit: &(dyn Fn(&Row, &mut Vec<Move>) -> u64 + Sync)) -> u64 {
         let rows_per_task = POSITIONS_PER_TASK.div_ceil(self.kings[1].len());
         let visit_all = |(own_men, enemy_men): (&[Men], &[Men])| {
-            let (own_kings, rows) = (&self.kings[0], own_men.len() * enemy_men.len() * self.kings[0].len());
+            let own_kings = &self.kings[0];
+            let rows = own_men.len() * enemy_men.len() * self.kings[0].len();
             let tasks =
                 (0..rows.div_ceil(rows_per_task)).into_par_iter().map_init(Vec::new, |scratch, task| {
-                    let (first, mut result) = (task * rows_per_task, 0);
+                    let first = task * rows_per_task;
+                    let mut result = 0;
                     let (mut men, mut kings) = (first / own_kings.len(), first % own_kings.len());
                     let mut left = rows_per_task.min(rows - first);
                     while left > 0 {

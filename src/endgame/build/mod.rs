@@ -89,7 +89,8 @@ pub struct Build {
 impl Build {
     /// Plans to make what the data directory lacks. Only the largest tables are shared out.
     pub fn new(game: &'static Variant, pieces: u8, data: &Path, shard: Shard) -> Self {
-        let (folder, mut tables) = (Tables::folder(data, game), Tables::default());
+        let folder = Tables::folder(data, game);
+        let mut tables = Tables::default();
         tables.add_folder(&folder, game, pieces);
         let is_ours = |(number, pair): &(u64, Pair)| pair.0[0].pieces() < pieces || shard.owns(*number);
         let ours = (0..).zip(Pair::all(pieces, game.rules.kings)).filter(is_ours).map(|(_, pair)| pair);
@@ -119,7 +120,8 @@ impl Build {
         let Kernels { solve, .. } = Kernels::of(rules)?;
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot create {}", self.folder.display()))?;
-        let (mut finished, mut waiting) = (Expanded::new(), Vec::new());
+        let mut finished = Expanded::new();
+        let mut waiting = Vec::new();
         for pair in std::mem::take(&mut self.to_make) {
             let needed = pair.needs();
             if needed.iter().any(|&slice| self.tables.file(slice).is_none()) {
@@ -149,7 +151,8 @@ impl Build {
     /// Checks every position in the folder against its successors. Returns the slices checked.
     pub fn verify(&self, rules: &AnyGame, progress: &dyn Fn(Slice, u64)) -> Result<usize> {
         let Kernels { find_error, .. } = Kernels::of(rules)?;
-        let (mut expanded, mut checked) = (Expanded::new(), 0);
+        let mut expanded = Expanded::new();
+        let mut checked = 0;
         for pair in Pair::all(self.pieces, self.game.rules.kings) {
             let needed = [pair.needs(), pair.0.clone()].concat();
             if needed.iter().all(|&slice| self.tables.file(slice).is_some()) {

@@ -120,7 +120,8 @@ impl<R: Rules> Solver<'_, R> {
 
     #[inline(always)]
     fn start(&self, game: &Draughts<R>, scratch: &mut Vec<Move>) -> (Value, u8) {
-        let (position, tension) = (&game.position, game.tension());
+        let position = &game.position;
+        let tension = game.tension();
         let mut king_moves = 0;
         scratch.clear();
         if tension == Tension::Calm {
@@ -152,14 +153,16 @@ impl<R: Rules> Solver<'_, R> {
     /// Spreads the results that are due in this round. Returns the rounds that this makes needed.
     #[inline(always)]
     fn spread_row(&self, half: &Half, row: &Row, round: u32) -> u64 {
-        let (loss, mut rounds) = (Value::loss(round as u8), 0);
+        let loss = Value::loss(round as u8);
+        let mut rounds = 0;
         for (place, (value, state)) in half.entries(row).enumerate() {
             let is_due = |value: Value| value == loss || value == loss.reversed();
             if !is_due(Value(value.load(Relaxed))) {
                 continue;
             }
             // A loss is final only when no move is open. Another thread may have just changed both.
-            let (known, value) = (state.load(Acquire), Value(value.load(Relaxed)));
+            let known = state.load(Acquire);
+            let value = Value(value.load(Relaxed));
             let is_final = known & OPEN_MOVES == 0 || value > Value::DRAW && known & OPEN_MOVES != SPREAD;
             if is_final && is_due(value) {
                 state.store(known | SPREAD, Relaxed);
@@ -177,9 +180,13 @@ impl<R: Rules> Solver<'_, R> {
     #[inline(always)]
     fn spread(&self, (half, row): (&Half, &Row), (game, value): (&Draughts<R>, Value)) -> u64 {
         let mirror = self.halves.iter().find(|other| other.slice == half.slice.mirror()).unwrap_or(half);
-        let (position, run, group) = (&game.position, game.runs.enemy, mirror.groups[2]);
-        let (for_mover, mut rounds) = (value.before(false, position.draw_limit::<R>()), 0);
-        let (kings, occupied) = (turned(position.enemy & position.kings), turned(position.occupied()));
+        let position = &game.position;
+        let run = game.runs.enemy;
+        let group = mirror.groups[2];
+        let for_mover = value.before(false, position.draw_limit::<R>());
+        let mut rounds = 0;
+        let kings = turned(position.enemy & position.kings);
+        let occupied = turned(position.occupied());
         let has_runs = R::KING_MOVES_ARE_LIMITED && group.has_runs;
         for king in squares(if has_runs { turned(run.king()) } else { kings }) {
             for origin in bits(king_reach(king, occupied)) {
@@ -224,7 +231,8 @@ impl Half {
     /// Tells a position the value of one of its king moves. Returns the round that this makes needed.
     #[inline(always)]
     fn learn(&self, index: u64, value: Value) -> u64 {
-        let (best, state) = (&self.values[index as usize], &self.states[index as usize]);
+        let best = &self.values[index as usize];
+        let state = &self.states[index as usize];
         let known = Value(best.load(Relaxed));
         if known >= value.max(Value::DRAW) || matches!(state.load(Relaxed) & OPEN_MOVES, 0 | SPREAD) {
             return 0;

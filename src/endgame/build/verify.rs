@@ -12,7 +12,8 @@ use crate::game::{Game, Move, Tension};
 
 /// A position whose value is wrong, if there is one. `tables` must hold the slice and all it leads to.
 pub fn find_error<R: Rules>(slice: Slice, tables: &Expanded, progress: &dyn Fn(u64)) -> Option<Position> {
-    let (layers, error) = (Layers::new(slice), OnceLock::new());
+    let layers = Layers::new(slice);
+    let error = OnceLock::new();
     for layer in layers.order() {
         layers.visit(layer, &|row, scratch| {
             if let Some(position) = call_with_best_isa!(wrong_in_row::<R>, (slice, tables), row, scratch) {

@@ -80,9 +80,8 @@ mod tests {
         let mut rng = SmallRng::seed_from_u64(2);
         let start = Draughts::<International>::new(Position::start(4));
         let weights = Weights::parse(catalogue::DEFAULT.weights).unwrap();
-        let (mut evaluator, Weights::Draughts(net)) = (start.evaluator(&weights), &weights) else {
-            panic!("no net")
-        };
+        let mut evaluator = start.evaluator(&weights);
+        let Weights::Draughts(net) = &weights else { panic!("no net") };
         for _ in 0..1500 {
             let next = |game: &Draughts<_>| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));
             for game in std::iter::successors(Some(start), next).take(20) {
@@ -96,7 +95,8 @@ mod tests {
 
     #[test]
     fn every_kernel_agrees_with_a_plain_evaluation_from_scratch() {
-        let (mut rng, start) = (SmallRng::seed_from_u64(1), AnyGame::start("international").unwrap());
+        let mut rng = SmallRng::seed_from_u64(1);
+        let start = AnyGame::start("international").unwrap();
         let Ok(Weights::Draughts(net)) = WeightsSource::BuiltIn.weights_for(&start) else { panic!("no net") };
         for kernel in Kernel::available() {
             let mut accumulators = [Accumulator::empty(&net); 2];

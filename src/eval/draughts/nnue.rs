@@ -172,7 +172,8 @@ impl Nnue {
 
     #[cfg(test)]
     pub fn evaluate_from_scratch(&self, position: &Position) -> i32 {
-        let (planes, mut sums) = (Planes::as_mover_sees(position), self.bias);
+        let planes = Planes::as_mover_sees(position);
+        let mut sums = self.bias;
         planes.rows().for_each(|row| sums.add(&self.rows[row], 1));
         self.evaluate_sums(&sums, planes)
     }

@@ -90,7 +90,8 @@ struct Arm {
 impl Arm {
     /// The arms of Black's cells, then those of White's.
     fn all(size: Size) -> Vec<Self> {
-        let (tables, mut cells) = (Outline::tables(), size.cells().collect::<Vec<_>>());
+        let tables = Outline::tables();
+        let mut cells = size.cells().collect::<Vec<_>>();
         cells.sort_by_key(|cell| cell.colour());
         let arms_of = |cell| DIRECTIONS.map(|direction| Self::new(size, cell, direction, &tables));
         cells.into_iter().flat_map(arms_of).collect()
@@ -150,7 +151,8 @@ pub struct Patterns<C> {
 
 impl Sight {
     fn new<C: Cells>(size: Size) -> Self {
-        let (arms, cells) = (Arm::all(size), (size.width() * size.height()) as usize);
+        let arms = Arm::all(size);
+        let cells = (size.width() * size.height()) as usize;
         let mut tables = vec![Vector::zeroed(); cells.div_ceil(CELLS_PER_VECTOR)];
         let mut bits = vec![Vector::zeroed(); (size.height() * C::STRIDE) as usize * tables.len()];
         for (at, arm) in arms.iter().enumerate() {
@@ -174,9 +176,11 @@ impl Sight {
         position: &Konane<C>,
         patterns: &'a mut Patterns<C>,
     ) -> [&'a [[u16; ARMS]]; 2] {
-        let (now, entries) = (position.stones(), &mut patterns.entries[..]);
+        let now = position.stones();
+        let entries = &mut patterns.entries[..];
         let before = std::mem::replace(&mut patterns.stones, now);
-        let (mut changes, count) = ([now[0] ^ before[0], now[1] ^ before[1]], entries.len());
+        let mut changes = [now[0] ^ before[0], now[1] ^ before[1]];
+        let count = entries.len();
         while changes != [C::NONE; 2] {
             let mut rows = [&self.bits[self.bits.len() - count..][..count]; CHANGES_PER_PASS];
             for row in &mut rows {
@@ -210,8 +214,10 @@ mod tests {
     use crate::game::konane::Small;
 
     fn check<C: Cells>(name: &str) {
-        let (mut rng, start) = (SmallRng::seed_from_u64(1), Konane::<C>::start(name).unwrap());
-        let (sight, arms) = (Sight::new::<C>(start.size()), Arm::all(start.size()));
+        let mut rng = SmallRng::seed_from_u64(1);
+        let start = Konane::<C>::start(name).unwrap();
+        let sight = Sight::new::<C>(start.size());
+        let arms = Arm::all(start.size());
         let mut patterns = sight.empty_board();
         for _ in 0..3 {
             let next = |game: &Konane<C>| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));

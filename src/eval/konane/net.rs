@@ -52,7 +52,8 @@ impl Head {
     /// The hidden units, before the negative ones are cut to zero.
     #[inline(always)]
     pub fn units(&self, [differences, sums]: &Inputs) -> [f32; HIDDEN] {
-        let (mut units, [of_differences, of_sums]) = (self.biases, &self.hidden);
+        let mut units = self.biases;
+        let [of_differences, of_sums] = &self.hidden;
         for lane in 0..LANES {
             for at in 0..HIDDEN {
                 units[at] += differences[lane] * of_differences[lane][at] + sums[lane] * of_sums[lane][at];

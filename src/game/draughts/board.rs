@@ -21,7 +21,8 @@ pub const fn row(index: u32) -> Bitboard {
 }
 
 pub const ALL_SQUARES: Bitboard = {
-    let (mut all, mut index) = (0, 0);
+    let mut all = 0;
+    let mut index = 0;
     while index < 10 {
         all |= row(index);
         index += 1;
@@ -216,7 +217,8 @@ static RAYS: [[Bitboard; 8]; 64] = {
     let mut rays = [[0; 8]; 64];
     let mut entry = 0;
     while entry < 64 * 8 {
-        let (origin, direction) = (entry / 8, Direction::ALL[entry % 8]);
+        let origin = entry / 8;
+        let direction = Direction::ALL[entry % 8];
         let mut square = 1 << origin;
         while square != 0 {
             square = direction.step(square) & ALL_SQUARES;

@@ -146,7 +146,8 @@ impl BulkCounter {
 
     #[inline(never)]
     fn count_long_captures(&mut self, has_kings: bool, scratch: &mut Vec<Move>) {
-        let (batch, first) = (&mut self.with_long_captures[usize::from(has_kings)], scratch.len());
+        let batch = &mut self.with_long_captures[usize::from(has_kings)];
+        let first = scratch.len();
         let (moves, unsettled) = batch.count::<true>(has_kings, forward(self.turn));
         for [own, enemy, kings] in unsettled.map(|at| batch.get(at)) {
             Position { own, enemy, kings, turn: self.turn }.follow_captures::<Fmjd, false>(scratch);

@@ -30,8 +30,10 @@ pub fn count_moves<const HAS_KINGS: bool, const GOES_ON: bool>(
     forward: Sets,
 ) -> u64 {
     let kings = if HAS_KINGS { own & kings } else { 0 };
-    let (men, board) = (own ^ kings, Board::new(enemy, ALL_SQUARES & !(own | enemy)));
-    let (mut ends, mut captures) = ([0; 4], Captures::default());
+    let men = own ^ kings;
+    let board = Board::new(enemy, ALL_SQUARES & !(own | enemy));
+    let mut ends = [0; 4];
+    let mut captures = Captures::default();
     each_direction!(direction => {
         let reach = board.slide(kings, direction);
         ends[direction as usize] = direction.step(men & forward[direction as usize]) & board.empty | reach;

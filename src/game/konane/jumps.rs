@@ -111,7 +111,8 @@ impl<C: Cells> Jumps<C> {
     #[inline(always)]
     pub fn victims(&self, player: Player) -> C {
         let [right, down, left, up] = self.take_offs;
-        let (stones, half_row) = (self.stones, C::STRIDE / 2);
+        let stones = self.stones;
+        let half_row = C::STRIDE / 2;
         (stones & right
             | (stones & down) << half_row
             | (stones & left) >> 1

@@ -116,7 +116,8 @@ impl<C: Cells> Game for Konane<C> {
     #[inline(always)]
     fn play(&self, mv: Move) -> Self {
         let ends = Ends::of(mv);
-        let (changed, victims) = (C::bit(ends.from) | C::bit(ends.to), ends.victims::<C>(self.turn));
+        let changed = C::bit(ends.from) | C::bit(ends.to);
+        let victims = ends.victims::<C>(self.turn);
         Self {
             own: Side { stones: self.enemy.stones ^ victims, holes: self.enemy.holes ^ victims },
             enemy: Side { stones: self.own.stones ^ changed, holes: self.own.holes ^ changed },

@@ -173,7 +173,8 @@ impl View<'_> {
             let worth = std::hint::select_unpredictable(is_same, i32::from(i16::MIN), worth);
             least = least.min(worth * 4 + index as i32);
         }
-        let (slot, data) = (&slots[(least & 3) as usize], entry.pack(self.age));
+        let slot = &slots[(least & 3) as usize];
+        let data = entry.pack(self.age);
         slot.check.store(key ^ data, Relaxed);
         slot.data.store(data, Relaxed);
     }
@@ -205,13 +206,15 @@ mod tests {
 
     #[test]
     fn the_packed_table_gives_back_what_a_map_would_or_nothing() {
-        let (mut table, mut map) = (TranspositionTable::new(4096).unwrap(), HashMap::new());
+        let mut table = TranspositionTable::new(4096).unwrap();
+        let mut map = HashMap::new();
         table.begin_search(1);
         let table = table.view(0);
         let mut rng = SmallRng::seed_from_u64(1);
         let keys: Vec<u64> = (0..600).map(|_| rng.random()).collect();
         for seed in 0..50_000 {
-            let (key, other) = (*keys.choose(&mut rng).unwrap(), *keys.choose(&mut rng).unwrap());
+            let key = *keys.choose(&mut rng).unwrap();
+            let other = *keys.choose(&mut rng).unwrap();
             table.store(key, entry_for(seed));
             map.insert(key, entry_for(seed));
             assert_eq!(table.probe(key, 9), Some(entry_for(seed)));

@@ -64,7 +64,8 @@ impl<'a> Copier<'a> {
     }
 
     fn copy_children(&self, parents: &[Parent]) -> Result<Task, Unfinished> {
-        let (mut task, mut families) = (Task::default(), Vec::with_capacity(parents.len()));
+        let mut task = Task::default();
+        let mut families = Vec::with_capacity(parents.len());
         for &Parent { original, copy } in parents {
             let children = self.arena[original].children();
             match self.owners.as_ref().map(|owners| *owners.entry(children.start).or_insert(copy)) {
@@ -140,7 +141,8 @@ mod tests {
         let mut rng = SmallRng::seed_from_u64(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
         for is_graph in [false, true].repeat(5) {
-            let (arena, mut places) = (random_tree(&mut rng, is_graph), HashMap::new());
+            let arena = random_tree(&mut rng, is_graph);
+            let mut places = HashMap::new();
             let copy = |end, must_stop| {
                 pool.install(|| {
                     Copier::new(&arena, NODES..end, FEWEST_VISITS, is_graph).run(0, &|| must_stop)

@@ -105,7 +105,8 @@ impl Node {
     /// Keeps the mean, and makes room in the count of visits.
     #[inline]
     pub fn halve(&self) {
-        let (mean, visits) = (self.mean_result(), self.visits().div_ceil(2));
+        let mean = self.mean_result();
+        let visits = self.visits().div_ceil(2);
         self.result_sum.store((f64::from(mean * ONE) * f64::from(visits)) as u64, Relaxed);
         self.visits.store(visits, Relaxed);
     }

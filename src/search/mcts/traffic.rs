@@ -58,7 +58,8 @@ mod tests {
 
     #[test]
     fn sixty_four_threads_count_every_visit_in_a_sixteenth_of_the_writes() {
-        let (mut traffic, node): (_, Node) = (Traffic::new(64), bytemuck::Zeroable::zeroed());
+        let mut traffic = Traffic::new(64);
+        let node: Node = bytemuck::Zeroable::zeroed();
         let mut writes = 0;
         for _ in 0..160_000 {
             traffic.begin_playout();

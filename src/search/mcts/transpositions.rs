@@ -39,8 +39,8 @@ impl Transpositions {
 
     #[inline(always)]
     pub fn add(&self, hash: u64, children: &Range<usize>) {
-        let ((key, [check, range]), packed) =
-            (self.slot(hash), (children.start as u64) << 32 | children.end as u64);
+        let (key, [check, range]) = self.slot(hash);
+        let packed = (children.start as u64) << 32 | children.end as u64;
         check.store(key ^ packed, Relaxed);
         range.store(packed, Release);
     }

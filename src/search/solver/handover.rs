@@ -23,9 +23,10 @@ fn winning_proof<G: Solvable>(
     proofs: &mut Option<Proofs>,
     monitor: &Monitor,
 ) -> Option<Report> {
-    let (request, limits) = (monitor.request, monitor.request.limits);
-    let (move_time, nodes) =
-        (monitor.time_to_spend().map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
+    let request = monitor.request;
+    let limits = monitor.request.limits;
+    let move_time = monitor.time_to_spend().map(|time| time / 2);
+    let nodes = limits.nodes.map(|nodes| nodes / 2);
     let by_time =
         move_time.map(|time| (time.as_secs_f64() * NODES_PER_SECOND) as u64 * request.threads as u64);
     let affordable = by_time.into_iter().chain(nodes).min()?;

@@ -55,7 +55,8 @@ fn least_key<C: Cells>(position: &Konane<C>) -> u128 {
 /// Two hashes that take the stones in opposite orders, from different seeds.
 #[inline(always)]
 fn own_key<C: Cells>(position: &Konane<C>) -> u128 {
-    let ([black, white], size) = (position.stones(), position.size());
+    let [black, white] = position.stones();
+    let size = position.size();
     let frame = u64::from(size.width() << 16 | size.height() << 8 | position.turn() as u32);
     let halves = [
         white.mixed_into(black.mixed_into(mix(1 << 32, frame))),

@@ -35,7 +35,8 @@ mod tests {
 
     fn outlook_after(verdicts: &[(usize, bool, usize)]) -> Option<String> {
         fn judge<G: Solvable>(position: &G, verdicts: &[(usize, bool, usize)]) -> Option<Outlook> {
-            let (proofs, mut keys) = (Proofs::new(1 << 16).unwrap(), Vec::new());
+            let proofs = Proofs::new(1 << 16).unwrap();
+            let mut keys = Vec::new();
             keys.extend(position.legal_moves().into_iter().map(|mv| position.play(mv).key()));
             keys.sort_unstable();
             keys.dedup();

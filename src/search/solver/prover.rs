@@ -62,7 +62,8 @@ impl<'a, G: Solvable> Prover<'a, G> {
 
     /// One pass from the root.
     pub fn pass(&mut self, position: &G, wanted: Confidence) -> Result<Finding, Stopped> {
-        let (mv, mv_key) = (Move::default(), MoveKey::new(0));
+        let mv = Move::default();
+        let mv_key = MoveKey::new(0);
         let root = Child { key: position.key(), mv, mv_key, rank: 0, estimate: None, wanted };
         self.choose(position, &root, position.difficulty(), false)
     }
@@ -118,7 +119,8 @@ impl<'a, G: Solvable> Prover<'a, G> {
 
     #[inline(always)]
     fn work_out(&mut self, position: &G, node: &Child, difficulty: i32) -> Result<Verdict, Stopped> {
-        let (nodes, is_shared) = (self.nodes, difficulty >= LEAST_SHARED);
+        let nodes = self.nodes;
+        let is_shared = difficulty >= LEAST_SHARED;
         if is_shared {
             self.proofs.set_busy(node.key, true);
         }
@@ -166,11 +168,14 @@ impl<'a, G: Solvable> Prover<'a, G> {
             if !child.has_moves() {
                 return (Verdict::proven(true), Some(mv));
             }
-            let (key, mv_key, rank) = (child.key(), position.move_key(mv), child.freedom());
+            let key = child.key();
+            let mv_key = position.move_key(mv);
+            let rank = child.freedom();
             self.proofs.prefetch(key);
             self.children.push(Child { key, mv, mv_key, rank, estimate: None, wanted });
         }
-        let (mut loss, mut kept) = (Verdict::proven(false), first);
+        let mut loss = Verdict::proven(false);
+        let mut kept = first;
         for index in first..self.children.len() {
             let mut child = self.children[index];
             if let Some(Verdict { wins, confidence }) = self.proofs.probe(child.key) {
@@ -215,7 +220,8 @@ impl<'a, G: Solvable> Prover<'a, G> {
         is_shared: bool,
         may_be_told: bool,
     ) -> Result<Finding, Stopped> {
-        let (listed, mut index) = (self.children.len(), first);
+        let listed = self.children.len();
+        let mut index = first;
         while let Some(&child) = self.children.get(index) {
             // The first move usually wins, so a thread helps with it rather than go on to the second.
             let may_wait = is_shared && index > first && index < listed;

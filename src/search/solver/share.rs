@@ -30,11 +30,13 @@ pub fn parts<G: Solvable>(
     table.begin_search(1);
     let mut seer = Worker::new(table.view(0), &Root { position: *root, earlier: Vec::new() }, monitor);
     let wanted = shard.count().saturating_mul(PARTS_PER_SHARD).min(MOST_PARTS) as usize;
-    let (mut frontier, mut is_winners_turn) = (vec![*root], seer.score(root, GUESS_DEPTH)? > Score::DRAW);
+    let mut frontier = vec![*root];
+    let mut is_winners_turn = seer.score(root, GUESS_DEPTH)? > Score::DRAW;
     // Those of the last ply are parts, whose passes must start from nothing.
     let mut guesses = Vec::new();
     while frontier.len() < wanted {
-        let (mut next, mut chosen) = (BTreeMap::new(), Vec::new());
+        let mut next = BTreeMap::new();
+        let mut chosen = Vec::new();
         for position in &frontier {
             let mut children: Vec<G> =
                 position.legal_moves().into_iter().map(|mv| position.play(mv)).collect();

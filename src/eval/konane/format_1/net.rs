@@ -38,7 +38,9 @@ pub struct WindowNet {
 /// The inputs that need no table, scaled to be near 1. The last is constant, and serves as a bias.
 #[inline(always)]
 pub fn counts<C: Cells>(position: &Konane<C>) -> [f32; COUNTS] {
-    let (own, enemy, turn) = (position.own_jumps(), position.enemy_jumps(), position.turn());
+    let own = position.own_jumps();
+    let enemy = position.enemy_jumps();
+    let turn = position.turn();
     let (own_at_risk, enemy_at_risk) = (enemy.victims(turn.opponent()), own.victims(turn));
     let (ours, theirs) = (side_counts(&own, own_at_risk), side_counts(&enemy, enemy_at_risk));
     let mut counts = [1.0; COUNTS];
@@ -108,7 +110,9 @@ impl WindowNet {
     /// `ours` are the entries that take the mover's point of view.
     #[inline(always)]
     pub fn logit(&self, [ours, theirs]: [&[u32]; 2], counts: [f32; COUNTS]) -> f32 {
-        let (ours, theirs, mut inputs) = (self.sum(ours), self.sum(theirs), [0.0; INPUTS]);
+        let ours = self.sum(ours);
+        let theirs = self.sum(theirs);
+        let mut inputs = [0.0; INPUTS];
         for lane in 0..LANES {
             let total =
                 if lane < SIGNED_LANES { ours[lane] - theirs[lane] } else { ours[lane] + theirs[lane] };
@@ -121,7 +125,8 @@ impl WindowNet {
     /// Each lane gets 16 bits of one word, which is room enough for the 145 windows of a colour on 20×20.
     #[inline(always)]
     fn sum(&self, entries: &[u32]) -> [i32; LANES] {
-        let (table, mut total) = (&*self.entries, 0);
+        let table = &*self.entries;
+        let mut total = 0;
         for &entry in entries {
             let word = u64::from(u32::from_le_bytes(table[entry as usize]));
             total += (word | word << 24) & 0x00ff_00ff_00ff_00ff;

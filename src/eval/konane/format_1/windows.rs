@@ -77,8 +77,8 @@ impl<C: Cells> Patterns<C> {
     pub fn new(size: Size) -> Self {
         let mut windows: Vec<Window> = Window::all(size).collect();
         windows.sort_by_key(Window::colour);
-        let (groups, black) =
-            (windows.len().div_ceil(GROUP), windows.partition_point(|window| window.colour() == 0));
+        let groups = windows.len().div_ceil(GROUP);
+        let black = windows.partition_point(|window| window.colour() == 0);
         let mut entries = vec![[0; GROUP]; groups];
         let mut bits = vec![vec![Row([0; GROUP]); (size.height() * C::STRIDE) as usize]; groups];
         for (at, window) in windows.iter().enumerate() {
@@ -127,7 +127,8 @@ mod tests {
     use crate::game::{Game, Notation};
 
     fn check<C: Cells>(name: &str) {
-        let (mut rng, start) = (SmallRng::seed_from_u64(1), Konane::<C>::start(name).unwrap());
+        let mut rng = SmallRng::seed_from_u64(1);
+        let start = Konane::<C>::start(name).unwrap();
         let mut patterns = Patterns::new(start.size());
         for _ in 0..5 {
             let next = |game: &Konane<C>| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));
