@@ -1,5 +1,6 @@
 //! A game so far, and whether it has ended.
 
+use super::error::Cause;
 use super::{DrawCounter, Error, Game, Move, Notation, Outcome, Player};
 
 /// A starting position and the moves played from it.
@@ -88,6 +89,14 @@ impl<G: Game> History<G> {
             .then_some(Ending { winner: None, reason: "repetition" })
     }
 
+    /// The last plies of the game, as far back as the draw counter reaches. A search needs no more.
+    pub(crate) fn recent(&self) -> Self {
+        let plies = self.current.draw_counter().map_or(0, |counter| counter.plies.into());
+        let first = self.moves.len().saturating_sub(plies);
+        let earlier = self.earlier[first..].to_vec();
+        Self { earlier, moves: self.moves[first..].to_vec(), current: self.current }
+    }
+
     /// The hashes of the earlier positions that could come again, oldest first.
     pub(crate) fn repeatable_hashes(&self) -> impl Iterator<Item = u64> {
         let plies = self.current.draw_counter().map_or(0, |counter| match counter.plies {
@@ -115,7 +124,7 @@ impl<G: Notation> History<G> {
             if !text.is_empty() {
                 let ply = parsed.len() + 1;
                 let mv = position.parse_move(text).map_err(|cause| {
-                    if ply > 1 { Error::Move(format!("ply {ply}: {cause}")) } else { cause }
+                    if ply > 1 { Error::Move(Cause::AtPly.with(&[&ply, &cause])) } else { cause }
                 })?;
                 position = position.play(mv);
                 parsed.push(mv);

@@ -1,5 +1,6 @@
 //! Games, positions and moves as text.
 
+use super::error::Cause;
 use super::{AnyGame, Error, Game, Move, Player, excerpt};
 
 /// Reading and writing a [`Game`].
@@ -42,11 +43,7 @@ pub trait Notation: Game {
     fn parse_move(&self, text: &str) -> Result<Move, Error> {
         match self.matching_moves(text)?.as_slice() {
             &[only] => Ok(only),
-            several => Err(Error::Move(format!(
-                "{} is ambiguous here: write {}",
-                excerpt(text),
-                list_moves(self, several)
-            ))),
+            several => Err(Error::Move(Cause::Ambiguous.with(&[&excerpt(text), &list_moves(self, several)]))),
         }
     }
 
@@ -94,12 +91,9 @@ pub(super) fn list_moves<G: Notation>(position: &G, moves: &[Move]) -> String {
 
 /// Refuses the well-formed move `text` for `reason`, unless the game is over anyway.
 pub(super) fn illegal_move<G: Notation>(position: &G, text: &str, reason: &str) -> Error {
-    let text = excerpt(text);
-    if position.has_moves() {
-        return Error::Move(format!("{text} is not legal here: {reason}"));
-    }
-    let side = position.player_name(position.turn());
-    Error::Move(format!("{text} is not legal here: the game is over, as {side} has no move"))
+    let game_over = Cause::GameOver.with(&[&position.player_name(position.turn())]);
+    let reason = if position.has_moves() { reason } else { &game_over };
+    Error::Move(Cause::Illegal.with(&[&excerpt(text), &reason]))
 }
 
 /// Strips what people paste around a position: a `[FEN "…"]` tag, quotes and a closing full stop.

@@ -1,6 +1,6 @@
 //! Positions and moves as people write them.
 
-use damier::game::{AnyGame, Game, Notation};
+use damier::game::{AnyGame, Error, Game, Notation};
 use rand::prelude::*;
 
 use crate::support::position;
@@ -33,6 +33,7 @@ fn a_refused_position_names_its_cause() {
         ("international", "X:W31:B1", "the side to move is W or B"),
         ("international", "Wbbbbbbbbbbbbbbbbbbbbeeeeeeeeee", "not 31"),
         ("international", "bw/wb b", "looks like Kōnane"),
+        ("international", "games/club.pdn", "is not a position"),
         ("konane", "bw/wb", "the side to move"),
         ("konane", "bwb/wb b", "row 2 from the top has 2 cells"),
         ("konane", "wb/2 b", "the stone on a2 has the wrong colour"),
@@ -86,6 +87,22 @@ fn a_refused_move_says_what_can_be_played() {
         ("konane", "start", "k1", "cell k1 is off the board (cells are a1 to j10)"),
     ] {
         assert_eq!(position(game, start).parse_move(text).unwrap_err().to_string(), message);
+    }
+}
+
+#[test]
+fn a_refused_capture_names_the_rule_that_puts_another_first() {
+    for (game, start, text, rule) in [
+        ("frisian", "B:W23,33,21,50:B19,16", "16x27", "a larger capture is compulsory, so Black must"),
+        ("frisian", "B:W23,33,21,50:B19,16", "19x28", "a larger capture is compulsory, so Black must"),
+        ("frisian", "B:W23,33,21,50:B19,16", "19-24", "here: Black must capture, with 19x39"),
+        ("frisian", "W:W36,45:B31,K40", "36x27", "a larger capture is compulsory"),
+        ("frisian", "W:W46,K1:B41,7", "46x37", "at equal worth the king's capture comes first"),
+        ("international", "W:WK46:B37,19", "46x32", "a larger capture is compulsory"),
+        ("killer", "W:WK46:BK37", "46x5", "a king stops just behind a king that it takes last"),
+    ] {
+        let refusal = position(game, start).parse_move(text).unwrap_err();
+        assert!(matches!(&refusal, Error::Move(words) if words.contains(rule)), "{text}: {refusal}");
     }
 }
 

@@ -4,10 +4,9 @@ use super::board::{ALL_SQUARES, Bitboard, Square, squares};
 use super::king_runs::{KingRuns, Run};
 use super::position::{BLACK, Position, WHITE, far_row};
 use super::view::colour_name;
+use crate::game::error::Cause;
 use crate::game::notation::{bare_position, is_dash};
 use crate::game::{Player, excerpt};
-
-const EXAMPLE: &str = "W:W31-50:B1-20";
 
 impl Position {
     /// Written without ranges, which lidraughts does not read.
@@ -48,7 +47,7 @@ pub fn runs_field(runs: KingRuns, turn: Player) -> String {
 }
 
 fn parse_runs(field: &str, position: &Position) -> Result<KingRuns, String> {
-    let malformed = || format!("'+{}' is not a count of king moves, such as +0+205", excerpt(field));
+    let malformed = || Cause::BadKingCount.with(&[&excerpt(field)]);
     let (black, white) = field.split_once('+').ok_or_else(malformed)?;
     let run = |player: Player| {
         let text = if player == BLACK { black } else { white };
@@ -59,10 +58,7 @@ fn parse_runs(field: &str, position: &Position) -> Result<KingRuns, String> {
         }
         let king = parse_square(Some(square).filter(|digits| !digits.is_empty()).ok_or_else(malformed)?)?;
         if position.pieces(player) & position.kings & king.bit() == 0 {
-            return Err(format!(
-                "king moves are counted for {king}, where {} has no king",
-                colour_name(player)
-            ));
+            return Err(Cause::CountWithoutKing.with(&[&king, &colour_name(player)]));
         }
         Ok(Run::new(king, moves))
     };
@@ -76,25 +72,16 @@ pub fn parse(text: &str) -> Result<(Position, u8, KingRuns), String> {
         parse_fen(&text.to_ascii_uppercase())
     } else if text.len() > 10 && text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         parse_letters(text).map(|position| (position, 0, KingRuns::default()))
-    } else if text.contains('/') {
-        Err(format!(
-            "'{}' looks like Kōnane, but the game is draughts: choose the game konane",
-            excerpt(text)
-        ))
+    } else if text.contains('/') && text.chars().all(|c| c.is_ascii_digit() || "bwBW/ ".contains(c)) {
+        Err(Cause::RowsForDraughts.with(&[&excerpt(text)]))
     } else {
-        Err(format!(
-            "'{}' is not a position: write start, a FEN such as {EXAMPLE}, or 51 letters",
-            excerpt(text)
-        ))
+        Err(Cause::NotAPosition.with(&[&excerpt(text)]))
     }
 }
 
 fn parse_letters(text: &str) -> Result<Position, String> {
     if text.len() != 51 {
-        return Err(format!(
-            "a position in letters has 51: the side to move and 50 squares, not {}",
-            text.len()
-        ));
+        return Err(Cause::LetterCount.with(&[&text.len()]));
     }
     let mut board = Builder::default();
     for (letter, square) in text.chars().skip(1).zip(squares(ALL_SQUARES)) {
@@ -102,7 +89,7 @@ fn parse_letters(text: &str) -> Result<Position, String> {
             'w' | 'W' => board.place(square, WHITE, letter == 'W')?,
             'b' | 'B' => board.place(square, BLACK, letter == 'B')?,
             'e' | 'E' => {}
-            _ => return Err(format!("square {square} holds '{letter}': the letters are w, b, W, B and e")),
+            _ => return Err(Cause::BadLetter.with(&[&square, &letter])),
         }
     }
     Ok(board.finish(parse_turn(&text[..1].to_ascii_uppercase())?))
@@ -112,7 +99,7 @@ fn parse_turn(text: &str) -> Result<Player, String> {
     match text {
         "W" | "?" => Ok(WHITE),
         "B" => Ok(BLACK),
-        _ => Err(format!("the side to move is W or B, not '{}'", excerpt(text))),
+        _ => Err(Cause::BadTurn.with(&[&excerpt(text)])),
     }
 }
 
@@ -121,14 +108,15 @@ fn parse_fen(text: &str) -> Result<(Position, u8, KingRuns), String> {
     let turn = parse_turn(fields.next().unwrap_or_default())?;
     let mut board = Builder::default();
     let mut listed = [false; 2];
-    let (mut plies_towards_draw, mut runs) = (0, "0+0");
+    let mut plies_towards_draw = 0;
+    let mut runs = "0+0";
     for field in fields.filter(|field| !field.is_empty()) {
         let (letter, rest) = field.split_at_checked(1).unwrap_or_default();
         match (letter, rest.trim().parse::<u32>()) {
             ("W" | "B", _) => {
                 let player = parse_turn(letter)?;
                 if std::mem::replace(&mut listed[player.index()], true) {
-                    return Err(format!("{}'s pieces are listed twice", colour_name(player)));
+                    return Err(Cause::ListedTwice.with(&[&colour_name(player)]));
                 }
                 board.place_list(rest, player)?;
             }
@@ -136,18 +124,11 @@ fn parse_fen(text: &str) -> Result<(Position, u8, KingRuns), String> {
             ("H", Ok(plies)) => plies_towards_draw = plies.try_into().unwrap_or(u8::MAX),
             ("F", Ok(_)) => {}
             ("+", _) => runs = rest,
-            _ => {
-                return Err(format!(
-                    "'{}' is not a list of pieces: it must begin with W or B",
-                    excerpt(field)
-                ));
-            }
+            _ => return Err(Cause::NotAList.with(&[&excerpt(field)])),
         }
     }
     match [WHITE, BLACK].into_iter().find(|player| !listed[player.index()]) {
-        Some(player) => {
-            Err(format!("{}'s pieces are missing: a FEN looks like {EXAMPLE}", colour_name(player)))
-        }
+        Some(player) => Err(Cause::NotListed.with(&[&colour_name(player)])),
         None => {
             let position = board.finish(turn);
             Ok((position, plies_towards_draw, parse_runs(runs, &position)?))
@@ -158,7 +139,7 @@ fn parse_fen(text: &str) -> Result<(Position, u8, KingRuns), String> {
 /// Reads a square number, which may have leading zeros.
 pub(super) fn parse_square(digits: &str) -> Result<Square, String> {
     let square = digits.parse().ok().and_then(Square::numbered);
-    square.ok_or_else(|| format!("square {} is off the board (squares are 1 to 50)", excerpt(digits)))
+    square.ok_or_else(|| Cause::SquareOffBoard.with(&[&excerpt(digits)]))
 }
 
 /// Takes the square number from the front of `rest`.
@@ -168,11 +149,9 @@ fn take_square(rest: &mut &str) -> Result<Square, String> {
     *rest = after.trim_start();
     match text.chars().next() {
         _ if !digits.is_empty() => parse_square(digits),
-        Some('G' | 'P') => {
-            Err("G and P mark an unfinished capture: give the position before or after it".to_owned())
-        }
-        Some(_) => Err(format!("expected a square number at '{}'", excerpt(text))),
-        None => Err("a square number is missing at the end of a list".to_owned()),
+        Some('G' | 'P') => Err(Cause::UnfinishedCapture.with(&[])),
+        Some(_) => Err(Cause::NotASquare.with(&[&excerpt(text)])),
+        None => Err(Cause::SquareMissing.with(&[])),
     }
 }
 
@@ -198,7 +177,7 @@ impl Builder {
                 last = take_square(&mut rest)?;
             }
             if last < first {
-                return Err(format!("the range {first}-{last} runs backward"));
+                return Err(Cause::BackwardRange.with(&[&first, &last]));
             }
             for square in squares(ALL_SQUARES).filter(|square| (first..=last).contains(square)) {
                 self.place(square, player, is_king)?;
@@ -208,13 +187,10 @@ impl Builder {
 
     fn place(&mut self, square: Square, player: Player, is_king: bool) -> Result<(), String> {
         if (self.pieces[0] | self.pieces[1]) & square.bit() != 0 {
-            return Err(format!("square {square} is given twice"));
+            return Err(Cause::SquareGivenTwice.with(&[&square]));
         }
         if !is_king && far_row(player) & square.bit() != 0 {
-            let colour = colour_name(player);
-            return Err(format!(
-                "{colour}'s man on {square} would have been crowned: write K{square} for a king"
-            ));
+            return Err(Cause::Uncrowned.with(&[&colour_name(player), &square, &square]));
         }
         self.pieces[player.index()] |= square.bit();
         self.kings |= if is_king { square.bit() } else { 0 };

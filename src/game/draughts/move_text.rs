@@ -1,9 +1,12 @@
 //! Moves as text: `32-28`, `28x19`, a capture's path, and Hub's list of taken squares.
 
-use super::board::{Bitboard, Square, squares};
+use std::collections::HashSet;
+
+use super::board::{Bitboard, Direction, Square, squares};
 use super::fen::parse_square;
 use super::position::{MoveParts, Position};
 use super::view::{View, colour_name};
+use crate::game::error::Cause;
 use crate::game::notation::{illegal_move, is_dash, list_moves};
 use crate::game::{Error, Game, Move, Tension, excerpt};
 
@@ -59,25 +62,74 @@ fn prefer(moves: &mut Vec<Move>, is_preferred: impl Fn(Move) -> bool) {
     }
 }
 
-fn why_illegal(View { game, position, runs, .. }: &View, written: &Written) -> String {
+fn why_illegal(view: &View, written: &Written) -> String {
+    let View { game, position, runs, .. } = view;
     let from = written.from;
     let side = colour_name(position.turn);
     let mut moves = game.legal_moves();
     if position.own & from.bit() == 0 {
-        return format!("{side} is to move, and has no piece on {from}");
+        return Cause::NoPiece.with(&[&side, &from]);
     }
     if game.tension() == Tension::MustCapture {
-        return format!("{side} must capture, with {}", list_moves(*game, &moves));
+        let duty = Cause::MustCapture.with(&[&side, &list_moves(*game, &moves)]);
+        let rule = moves.first().and_then(|&legal| rule_of_choice(view, written, position.parts(legal)));
+        return rule.map_or_else(|| duty.clone(), |rule| rule.with(&[&duty]));
     }
     if runs.own.spent_king() & from.bit() != 0 {
-        return format!("the king on {from} has moved three times in a row, so another piece must move");
+        return Cause::SpentKing.with(&[&from]);
     }
     moves.retain(|&mv| position.parts(mv).from == from);
     if moves.is_empty() {
-        format!("the piece on {from} cannot move")
+        Cause::PieceIsBlocked.with(&[&from])
     } else {
-        format!("the piece on {from} can play {}", list_moves(*game, &moves))
+        Cause::PieceCanPlay.with(&[&from, &list_moves(*game, &moves)])
     }
+}
+
+/// If the written move is a run of jumps, the rule that puts the `legal` capture before it.
+fn rule_of_choice(view: &View, written: &Written, legal: MoveParts) -> Option<Cause> {
+    let View { rules, position, .. } = view;
+    let is_king = |set: Bitboard| set & position.kings != 0;
+    // Where worth counts, a king has a little less than two men.
+    let king_bonus = if rules.captures_by_worth { 99 } else { 0 };
+    let worth =
+        |taken: Bitboard| 100 * taken.count_ones() + king_bonus * (taken & position.kings).count_ones();
+    // A move from a square to itself asks why that piece may not move at all.
+    let is_meant = |to: Square| to == written.to || written.to == written.from;
+    let runs = runs_of_jumps(view, written.from).into_iter().filter(|&(to, _)| is_meant(to));
+    let taken = runs.map(|(_, taken)| taken).max_by_key(|&taken| worth(taken))?;
+    if worth(taken) < worth(legal.taken) {
+        Some(Cause::LargerCapture)
+    } else if rules.captures_by_worth && is_king(legal.from.bit()) && !is_king(written.from.bit()) {
+        Some(Cause::KingCapturesFirst)
+    } else {
+        let may_have_overshot = is_king(written.from.bit()) && is_king(taken) && written.via.is_empty();
+        (rules.king_stops_behind_king && may_have_overshot).then_some(Cause::KingStopsBehindKing)
+    }
+}
+
+/// Where the piece on `from` could get to by jumps, and what it would take, were it free to choose.
+fn runs_of_jumps(View { rules, position, .. }: &View, from: Square) -> Vec<(Square, Bitboard)> {
+    /// More than any game brings, and few enough for a quick answer in a contrived position.
+    const MOST_RUNS: usize = 20_000;
+    let occupied = position.occupied() ^ from.bit();
+    let reach = |at: Square, direction: Direction| {
+        let slide = at.slide(direction, occupied);
+        let limit = if position.kings & from.bit() != 0 { Bitboard::MAX } else { direction.step(at.bit()) };
+        (slide.reach & limit, slide.blocker & limit)
+    };
+    let mut runs = vec![(from, 0)];
+    let mut seen = HashSet::new();
+    for index in 0..MOST_RUNS {
+        let Some(&(at, taken)) = runs.get(index) else { break };
+        for &direction in &Direction::ALL[..if rules.captures_straight { 8 } else { 4 }] {
+            for victim in squares(reach(at, direction).1 & position.enemy & !taken) {
+                let onward = squares(reach(victim, direction).0).map(|to| (to, taken | victim.bit()));
+                runs.extend(onward.filter(|&(to, taken)| seen.insert((to.bit(), taken))));
+            }
+        }
+    }
+    runs.split_off(1)
 }
 
 /// What a text says about a move.
@@ -102,10 +154,12 @@ impl Written {
             numbers = vec![&joined[..2], &joined[2..]];
         }
         if !are_digits || numbers.len() < 2 {
-            return Err(format!("'{}' is not a move: write 32-28, or 28x19 for a capture", excerpt(text)));
+            return Err(Cause::NotAMove.with(&[&excerpt(text)]));
         }
         let named: Vec<Square> = numbers.into_iter().map(parse_square).collect::<Result<_, _>>()?;
-        let (from, last, is_capture) = (named[0], named.len() - 1, text.contains(is_cross));
+        let from = named[0];
+        let last = named.len() - 1;
+        let is_capture = text.contains(is_cross);
         // A path ends on an empty square, and a list of taken squares on an enemy piece.
         Ok(if last > 1 && named[last].bit() & position.enemy != 0 {
             let taken = named[2..].iter().fold(0, |set, square| set | square.bit());

@@ -4,10 +4,9 @@ use super::jumps::Ends;
 use super::layout::{Cell, Cells, Size};
 use super::{BLACK, Konane, WHITE};
 use crate::game::catalogue::KONANE;
+use crate::game::error::Cause;
 use crate::game::notation::{bare_position, illegal_move, is_dash, list_moves, means_start};
 use crate::game::{Error, Game, Move, Notation, Player, excerpt};
-
-const EXAMPLE: &str = "bwbw/wbwb/bwbw/wbwb b";
 
 /// The board that the position `text` fills, or `None` if it says `start`.
 pub fn size_of_position(text: &str) -> Result<Option<Size>, Error> {
@@ -57,21 +56,17 @@ impl Grid {
             return Ok(None);
         }
         if text.contains(':') {
-            return Err(format!("'{}' looks like draughts, but the game is Kōnane", excerpt(&text)));
+            return Err(Cause::FenForStones.with(&[&excerpt(&text)]));
         }
         let (board, turn) = match text.rsplit_once(char::is_whitespace) {
             Some((board, "b")) => (board, BLACK),
             Some((board, "w")) => (board, WHITE),
-            _ => return Err(format!("a position ends with a space and the side to move, b or w: {EXAMPLE}")),
+            _ => return Err(Cause::TurnMissing.with(&[])),
         };
         let rows: Vec<_> = board.split('/').map(parse_row).collect::<Result<_, _>>()?;
         let width = rows[0].len();
         if let Some((index, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
-            return Err(format!(
-                "row {} from the top has {} cells, but the first has {width}",
-                index + 1,
-                row.len()
-            ));
+            return Err(Cause::UnevenRow.with(&[&(index + 1), &row.len(), &width]));
         }
         let grid = Self { size: Size::new(width, rows.len())?, rows, turn };
         grid.check_colours()?;
@@ -89,10 +84,7 @@ impl Grid {
             .cells()
             .find(|&cell| self.stone(cell).is_some_and(|stone| stone != stone_letter(cell)))
         {
-            Some(cell) => Err(format!(
-                "the stone on {} has the wrong colour: colours alternate, from black at the top left",
-                cell_name(cell, self.size)
-            )),
+            Some(cell) => Err(Cause::WrongColour.with(&[&cell_name(cell, self.size)])),
             None => Ok(()),
         }
     }
@@ -100,9 +92,9 @@ impl Grid {
     fn check_opening(&self) -> Result<(), String> {
         let holes: Vec<Cell> = self.size.cells().filter(|&cell| self.stone(cell).is_none()).collect();
         match holes.as_slice() {
-            [] if self.turn == WHITE => Err("on a full board Black is to move".to_owned()),
+            [] if self.turn == WHITE => Err(Cause::FullBoardTurn.with(&[])),
             [hole] if self.turn == BLACK || hole.colour() != BLACK.index() => {
-                Err("with one empty cell, it is a black stone that has gone, and White is to move".to_owned())
+                Err(Cause::OneHoleTurn.with(&[]))
             }
             _ => Ok(()),
         }
@@ -119,12 +111,12 @@ fn parse_row(text: &str) -> Result<Vec<Option<char>>, String> {
             ('b' | 'w', _) => cells.push(Some(letter)),
             (_, Ok(count @ 1..=LONGER_THAN_ANY_ROW)) => cells.resize(cells.len() + count, None),
             _ if digits > 0 => {
-                return Err(format!("{} is no count of empty cells (1 to 20)", excerpt(&rest[..digits])));
+                return Err(Cause::BadCount.with(&[&excerpt(&rest[..digits])]));
             }
-            _ => return Err(format!("a row holds b, w and counts of empty cells, not '{}'", excerpt(rest))),
+            _ => return Err(Cause::BadRow.with(&[&excerpt(rest)])),
         }
         if cells.len() > LONGER_THAN_ANY_ROW {
-            return Err("a row is too long (a side is 2 to 20 cells)".to_owned());
+            return Err(Cause::LongRow.with(&[]));
         }
         rest = rest[digits.max(1)..].trim_start();
     }
@@ -139,10 +131,7 @@ fn parse_cells(text: &str, size: Size) -> Result<Vec<Cell>, String> {
     while !rest.is_empty() || cells.is_empty() {
         let end = rest.bytes().skip(1).take_while(u8::is_ascii_digit).count() + 1;
         if end == 1 || !rest.as_bytes()[0].is_ascii_lowercase() {
-            return Err(format!(
-                "'{}' is not a move: write d5 for a removal, or b5d5 for a jump",
-                excerpt(text)
-            ));
+            return Err(Cause::NotAJump.with(&[&excerpt(text)]));
         }
         let column = u32::from(rest.as_bytes()[0] - b'a');
         match rest[1..end].parse::<u32>() {
@@ -151,10 +140,7 @@ fn parse_cells(text: &str, size: Size) -> Result<Vec<Cell>, String> {
             }
             _ => {
                 let last = cell_name(Cell { column: size.width() - 1, row: 0 }, size);
-                return Err(format!(
-                    "cell {} is off the board (cells are a1 to {last})",
-                    excerpt(&rest[..end])
-                ));
+                return Err(Cause::CellOffBoard.with(&[&excerpt(&rest[..end]), &last]));
             }
         }
         rest = rest[end..].trim_start_matches(|c: char| is_dash(c) || c == 'x' || c.is_whitespace());
@@ -178,19 +164,20 @@ impl<C: Cells> Konane<C> {
     }
 
     fn why_illegal(&self, from: Cell) -> String {
-        let (side, name) = (self.player_name(self.turn), cell_name(from, self.size));
+        let side = self.player_name(self.turn);
+        let name = cell_name(from, self.size);
         let mut moves = self.legal_moves();
         if self.removals_left > 0 {
-            return format!("{side} must remove a stone, {}", list_moves(self, &moves));
+            return Cause::MustRemove.with(&[&side, &list_moves(self, &moves)]);
         }
         if from.colour() != self.turn.index() || !self.has_stone(from) {
-            return format!("{side} is to move, and has no stone on {name}");
+            return Cause::NoStone.with(&[&side, &name]);
         }
         moves.retain(|&mv| self.cells_of(mv).0 == from);
         if moves.is_empty() {
-            format!("the stone on {name} cannot jump")
+            Cause::StoneIsBlocked.with(&[&name])
         } else {
-            format!("the stone on {name} can play {}", list_moves(self, &moves))
+            Cause::StoneCanPlay.with(&[&name, &list_moves(self, &moves)])
         }
     }
 
