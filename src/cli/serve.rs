@@ -27,7 +27,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
-    let (options, host) = (arguments.engine.options()?, arguments.host.as_str());
+    let options = arguments.engine.options()?;
+    let host = arguments.host.as_str();
     let listener = match arguments.port {
         Some(port) => TcpListener::bind((host, port))
             .with_context(|| format!("cannot listen on {host}, port {port}"))?,

@@ -2,9 +2,11 @@
 
 mod annotation;
 mod lettering;
-pub mod report;
+mod report;
 mod review;
 pub mod svg;
+pub mod texts;
 
-pub use annotation::annotate;
-pub use review::{Review, review, score_for_white};
+pub use annotation::{Advice, Note, annotate, with_remarks};
+pub use report::Report;
+pub use review::{Flaw, Review, review, score_for_white};

@@ -61,18 +61,20 @@ pub fn review(
     engine: &mut Engine,
     game: &History<AnyGame>,
     limits: Limits,
-    mut tell: impl FnMut(Review) -> bool,
+    tell: &mut dyn FnMut(Review) -> bool,
 ) -> Result<(), Error> {
     engine.forget();
     let mut search = |game: &History<AnyGame>| -> Result<Report, Error> {
-        engine.set_game(game.clone());
+        engine.set_game(game.recent());
         engine.start(limits)?.wait()
     };
     let mut game = game.clone();
     let mut score = -search(&game)?.score().delayed(1);
     while let Some(played) = game.undo() {
-        let (before, found) = (*game.position(), search(&game)?);
-        let (mut flaw, mut best_score) = (None, found.score());
+        let before = *game.position();
+        let found = search(&game)?;
+        let mut flaw = None;
+        let mut best_score = found.score();
         if let Some(best) =
             found.best().filter(|&best| best != played && Flaw::between(best_score, score).is_some())
         {
@@ -102,4 +104,22 @@ fn shortened(start: &AnyGame, line: &[Move]) -> Vec<Move> {
         ply < PLIES_SHOWN || is_in_exchange
     };
     line.iter().enumerate().take_while(is_shown).map(|(_, &mv)| mv).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Depth;
+    use crate::game::{DrawCounter, Notation};
+
+    /// Copying the whole game for each search would make a review's time quadratic.
+    #[test]
+    fn a_search_is_given_only_the_end_of_a_long_game() {
+        let moves = "47-41 4-9 41-47 9-4 ".repeat(500);
+        let game = History::from_text(&AnyGame::start("house").unwrap(), "W:WK47:BK4", &moves).unwrap();
+        let mut engine = Engine::new(game.clone());
+        let limits = Limits { depth: Some(Depth::new(1)), ..Limits::default() };
+        review(&mut engine, &game, limits, &mut |review| review.ply > 1990).unwrap();
+        assert_eq!(engine.game().moves().len(), usize::from(DrawCounter::MOST_PLIES));
+    }
 }

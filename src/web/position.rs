@@ -3,8 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Refusal, Server};
-use crate::endgame::TableVerdict;
+use super::{Refusal, Server, verdicts};
 use crate::game::picture::{Pictured, Piece};
 use crate::game::{AnyGame, Described, Game, History, Move, Notation, Player};
 
@@ -24,16 +23,25 @@ impl Whereabouts {
         if self.moves.len() > MOST_PLIES {
             return Err(Refusal::bad(format!("the game is too long (the limit is {MOST_PLIES} plies)")));
         }
-        let rules = self.game.as_deref().map_or(Ok(server.rules), AnyGame::start)?;
-        let mut game = History::new(rules.parse_position(self.start.as_deref().unwrap_or("start"))?);
-        for text in &self.moves {
-            game.play(game.position().parse_move(text)?);
-        }
-        Ok(game)
+        replay(server, self.game.as_deref(), self.start.as_deref(), &self.moves)
     }
 }
 
-fn colour(rules: &AnyGame, player: Player) -> &'static str {
+pub fn replay(
+    server: &Server,
+    name: Option<&str>,
+    start: Option<&str>,
+    moves: &[String],
+) -> Result<History<AnyGame>, Refusal> {
+    let rules = name.map_or(Ok(server.rules), AnyGame::start)?;
+    let mut game = History::new(rules.parse_position(start.unwrap_or("start"))?);
+    for text in moves {
+        game.play(game.position().parse_move(text)?);
+    }
+    Ok(game)
+}
+
+pub fn colour(rules: &AnyGame, player: Player) -> &'static str {
     if rules.is_white(player) { "white" } else { "black" }
 }
 
@@ -42,9 +50,10 @@ pub fn move_json(position: &AnyGame, mv: Move) -> Value {
     json!({ "text": position.move_text(mv), "routes": gesture.routes, "taken": gesture.taken })
 }
 
-pub fn describe(server: &Server, request: Whereabouts) -> Result<Value, Refusal> {
-    let game = request.history(server)?;
-    let (position, picture) = (game.position(), game.position().picture());
+pub fn describe(server: &Server, body: &[u8]) -> Result<Value, Refusal> {
+    let game = serde_json::from_slice::<Whereabouts>(body)?.history(server)?;
+    let position = game.position();
+    let picture = position.picture();
     let places = picture.places.iter().map(|place| {
         json!({
             "name": place.name,
@@ -69,20 +78,12 @@ pub fn describe(server: &Server, request: Whereabouts) -> Result<Value, Refusal>
         "moves": moves.into_iter().map(|mv| move_json(position, mv)).collect::<Vec<_>>(),
         "last": game.positions().zip(game.moves()).last().map(|(before, &mv)| move_json(before, mv)),
         "ending": game.ending().map(|ending| json!({ "winner": ending.winner.map(|side| colour(position, side)), "reason": ending.reason })),
-        "table": table_json(server, position),
+        "table": verdicts::describe(&game, &server.tables(position.description)),
     }))
 }
 
-fn table_json(server: &Server, position: &AnyGame) -> Option<Value> {
-    let entry = |text: Option<String>, verdict: TableVerdict| json!({ "text": text, "result": verdict.in_play.name(), "barred": verdict.in_play != verdict.in_theory, "distance": verdict.distance });
-    let tables = server.tables(position.description);
-    let moves = position.move_verdicts(&tables)?.into_iter();
-    let moves: Vec<_> = moves.map(|(mv, verdict)| entry(Some(position.move_text(mv)), verdict)).collect();
-    Some(json!({ "position": entry(None, position.verdict(None, &tables)?), "moves": moves }))
-}
-
 #[derive(Deserialize)]
-pub struct Arrangement {
+struct Arrangement {
     game: String,
     turn: Colour,
     pieces: Vec<Option<PieceOnPage>>,
@@ -102,7 +103,8 @@ struct PieceOnPage {
 }
 
 /// The position that the editor shows, as text.
-pub fn arrange(_: &Server, request: Arrangement) -> Result<Value, Refusal> {
+pub fn arrange(_: &Server, body: &[u8]) -> Result<Value, Refusal> {
+    let request: Arrangement = serde_json::from_slice(body)?;
     let rules = AnyGame::start(&request.game)?;
     let player = |colour| {
         if rules.is_white(Player::First) == (colour == Colour::White) {

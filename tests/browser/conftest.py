@@ -1,7 +1,7 @@
 """Starts `damier serve` and a headless Chromium.
 
-DAMIER names the binary. SCREENSHOTS names a folder to keep pictures in. With PAGE_FROM_SOURCE set,
-the page comes from the checkout, so that a change to it needs no build.
+DAMIER names the binary. SCREENSHOTS names a folder to keep pictures in. PATIENCE_MS is the longest wait for
+a state. With PAGE_FROM_SOURCE set, the page comes from the checkout, so that a change to it needs no build.
 """
 
 import json
@@ -9,22 +9,54 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from user import BINARY, PAGE
 
-PROJECT = Path(__file__).parents[2]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=int(os.environ.get("PATIENCE_MS", 60_000)))
+
+# Analysis would otherwise take a core for as long as a test lasts.
+BRIEF_ANALYSIS = """{
+  const send = fetch;
+  const brief = (body) => body.replace('"seconds":30', '"seconds":0.1');
+  window.fetch = (address, request) => send(address, { ...request, body: brief(request.body) });
+}"""
+
+
+class Server:
+    """It keeps its address when it is stopped and started again."""
+
+    def __init__(self, data):
+        self.environment = {**os.environ, "DAMIER_DATA": str(data)}
+        self.url = "http://127.0.0.1:0/"
+        self.process = None
+
+    def start(self):
+        if not self.process:
+            command = [BINARY, "serve", "--port", str(urlsplit(self.url).port), "--hash", "4", "--json"]
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=self.environment)
+            self.url = json.loads(self.process.stdout.readline())["url"]
+
+    def stop(self):
+        if self.process:
+            self.process.kill()
+            self.process.communicate()
+            self.process = None
 
 
 @pytest.fixture(scope="session")
-def url(tmp_path_factory):
-    binary = os.environ.get("DAMIER", PROJECT / "target/debug/damier")
-    environment = {**os.environ, "DAMIER_DATA": str(tmp_path_factory.mktemp("data"))}
-    command = [binary, "serve", "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as server:
-        yield json.loads(server.stdout.readline())["url"]
-        server.kill()
+def shared_server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("data"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def server(shared_server):
+    shared_server.start()
+    return shared_server
 
 
 @pytest.fixture(scope="session")
@@ -35,27 +67,32 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, url):
+def visit(browser, server):
     """Opens the page in a new profile. The test fails if a script does, or if anything leaves the server."""
-    contexts, faults = [], []
+    contexts = []
+    faults = []
 
     def from_source(route):
-        route.fulfill(path=PROJECT / "src/web/page" / (route.request.url.removeprefix(url) or "index.html"))
+        route.fulfill(path=PAGE / (urlsplit(route.request.url).path.lstrip("/") or "index.html"))
 
-    def open_page(link="", **settings):
-        context = browser.new_context(
-            **{"viewport": {"width": 1180, "height": 760}, "locale": "en-GB", **settings}
-        )
+    def is_ours(address):
+        return address.removeprefix("blob:").startswith(server.url)
+
+    def open_page(link="", stored=None, long_analysis=False, **settings):
+        items = [{"name": name, "value": value} for name, value in (stored or {}).items()]
+        usual = {"viewport": {"width": 1180, "height": 760}, "locale": "en-GB", "reduced_motion": "reduce"}
+        storage = {"origins": [{"origin": server.url.rstrip("/"), "localStorage": items}]} if items else None
+        context = browser.new_context(**{**usual, **settings}, storage_state=storage)
         context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on(
-            "request", lambda sent: sent.url.removeprefix("blob:").startswith(url) or faults.append(sent)
-        )
+        context.on("request", lambda sent: is_ours(sent.url) or faults.append(sent))
         if os.environ.get("PAGE_FROM_SOURCE"):
-            context.route(lambda address: address.startswith(url) and "/api/" not in address, from_source)
+            context.route(lambda address: is_ours(address) and "/api/" not in address, from_source)
+        if not long_analysis:
+            context.add_init_script(BRIEF_ANALYSIS)
         contexts.append(context)
         page = context.new_page()
-        page.goto(url + link)
-        expect(page.locator("#status")).not_to_be_empty()
+        page.goto(server.url + link)
+        expect(page.locator("#game-title")).not_to_be_empty()
         return page
 
     yield open_page
@@ -68,6 +105,6 @@ def visit(browser, url):
 def photograph():
     def take(page, name):
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{name}.png", animations="disabled", full_page=True)
+            page.screenshot(path=Path(folder) / f"{name}.png", animations="disabled")
 
     return take

@@ -107,6 +107,79 @@ fn annotate_marks_the_blunder_and_keeps_what_was_there() {
 }
 
 #[test]
+fn a_second_review_takes_the_place_of_the_first() {
+    let scratch = Scratch::new();
+    let annotate = |text: &str, depth| {
+        run(&["annotate", &scratch.write("in.pdn", text), "--depth", depth]).stdout.replace('\n', " ")
+    };
+    // The file's own `??` agrees with one review and not with the other, and outlasts both.
+    for game in
+        [SHOT, &SHOT.replace("39-33", "39-33??").replace("18-22", "18-22 {[%eval 0.1] [%clk 0:01:00]}")]
+    {
+        let [shallow, deep] = ["1", "10"].map(|depth| annotate(game, depth));
+        assert_ne!(shallow, deep);
+        assert_eq!(annotate(&shallow, "10"), deep);
+        assert_eq!(annotate(&deep, "1"), shallow);
+    }
+    // As release 0.1 wrote them: twice over, and from its board in French.
+    let doubled = "39-33?? {[%eval -1.00] Blunder: 38-33 was better.} (2. 38-33 {[%eval 0.01]}) \
+                   {[%eval -1.10] Blunder: 31-27 was better.} (2. 31-27 22x31 {[%eval 0.02]})";
+    for earlier in [doubled, "39-33? {[%eval -0.70] Erreur. 38-33 était meilleur.}"] {
+        assert_eq!(annotate(&SHOT.replace("39-33", earlier), "10"), annotate(SHOT, "10"));
+    }
+    let worked_on = annotate(&SHOT.replace("39-33", &doubled.replace("22x31", "22x31 {Mine too}")), "10");
+    assert!(worked_on.contains("(2. 31-27 22x31 {Mine too}"), "{worked_on}");
+}
+
+#[test]
+fn a_file_that_will_not_be_replaced_is_refused_before_any_review() {
+    let scratch = Scratch::new();
+    let games = format!("{}[Event \"Bad\"] 1. 32-29 *", format!("{SHOT}\n").repeat(9));
+    let out = scratch.write("out.pdn", SHOT);
+    for input in [scratch.write("games.pdn", &games).as_str(), "-"] {
+        let mut job = Running::start(&["annotate", input, "--time", "1h", "--threads", "1", "--out", &out]);
+        if input == "-" {
+            job.send(&games);
+        }
+        let end = job.finish();
+        assert!(
+            end.stderr.contains("32-29 is not legal") && end.stderr.contains("left as it was"),
+            "{}",
+            end.stderr
+        );
+        assert_eq!((end.code, scratch.read("out.pdn").as_str()), (Some(1), SHOT));
+    }
+}
+
+#[test]
+fn the_report_has_an_index_the_files_own_notes_and_what_could_not_be_read() {
+    let scratch = Scratch::new();
+    let others = "[Event \"Bad\"] 1. 32-29 *\n[Variant \"konane-6x6\"] [Black \"Kai\"] 1. a6 $5 (1. a5) b6 *";
+    scratch.write("games.pdn", format!("{SHOT}\n{others}"));
+    scratch.write("report.html", "<!doctype html>An older report");
+    assert_eq!(scratch.run("annotate games.pdn lost.pdn --depth 10 --out report.html").code, Some(1));
+    let page = scratch.read("report.html");
+    let pieces = page.split('<').map(|piece| piece.split_once('>').map_or("", |(_, text)| text));
+    let text = pieces.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    for expected in [
+        "games.pdn, game 2, line 3: 32-29 is not legal",
+        "lost.pdn: No such file",
+        "International draughts",
+        "White: A &lt;b&gt;",
+        "1. 33-28! Mine &lt;i&gt; 1… 18-22 2. 39-33?? ( 2. 38-33 ) 2… 22-27",
+        "Kōnane 6×6",
+        "Black: Kai",
+        "a variation is kept as a comment",
+        "1. a6!?",
+    ] {
+        assert!(text.contains(expected), "{expected}: {text}");
+    }
+    assert!(page.contains("<a href=\"#g2\">White – Kai</a>") && page.contains("<article id=\"g2\">"));
+    assert_eq!(scratch.run("annotate lost.pdn --out report.html").code, Some(1));
+    assert_eq!(scratch.read("report.html"), page);
+}
+
+#[test]
 fn the_report_is_one_page_in_which_names_stay_text() {
     let scratch = Scratch::new();
     let end = run(&[

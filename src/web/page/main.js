@@ -1,142 +1,79 @@
-// Puts the page together.
+// Puts the page together, and opens its first game.
 
-import { setUpAnalysis } from "./analysis.js";
-import { Board } from "./board.js";
-import { byId, element, stored } from "./dom.js";
-import { setUpEditor } from "./editor.js";
-import { setUpFiles, takeLinkedGame } from "./files.js";
-import { showMoves } from "./moves.js";
-import { ending, followNewMove, isEnginesTurn, seating, setUpPlay } from "./play.js";
-import { showRules } from "./rules.js";
-import { complain, goTo, guarded, onChange, openGame, otherColour, playMove, refresh, savedState, session } from "./session.js";
-import { lineEnd } from "./tree.js";
-import { say, switchLanguage, translatePage } from "./words.js";
+import { Away, Refusal, ask } from "./api.js";
+import { loadCatalogue } from "./catalogue.js";
+import * as analysis from "./screen/analysis.js";
+import * as editor from "./screen/editor.js";
+import * as frame from "./screen/frame.js";
+import * as heading from "./screen/heading.js";
+import * as keys from "./screen/keys.js";
+import * as moves from "./screen/moves.js";
+import * as open from "./screen/open.js";
+import * as play from "./screen/play.js";
+import * as review from "./screen/review.js";
+import * as share from "./screen/share.js";
+import * as table from "./screen/table.js";
+import { newGame } from "./state/actions.js";
+import { clearAddress, linkInAddress, linked } from "./state/links.js";
+import { keepSearching } from "./state/searches.js";
+import { keepOnShelf, keepState, lastEntry, setting } from "./state/storage.js";
+import { attempt, complain, onChange, persist, show, snapshotOf, state } from "./state/store.js";
+import { restored } from "./state/upgrade.js";
 
-const FIRST_GAME = { opponent: "engine", level: 3, side: "white" };
+/** Each part of the screen may `connect` its controls to actions, once, and `draw` itself from a state. */
+const PARTS = [table, heading, play, analysis, review, moves, editor, open, share, keys];
+const FIRST_OPPONENT = { opponent: "engine", level: 3 };
 
-const board = new Board(byId("board"));
-
-const STEPS = {
-  first: () => session.root,
-  back: () => session.node.parent,
-  forward: () => session.node.children[0],
-  last: () => lineEnd(session.node),
-};
-const KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last", f: "flip" };
-
-const canMove = () => !isEnginesTurn() && !(session.kept.mode === "play" && ending());
-
-function endingText({ winner, reason }) {
-  const stuck = winner && reason !== "no moves" ? otherColour(winner) : session.view.turn;
-  const isWipedOut = !session.view.places.some((place) => place.piece?.colour === stuck);
-  const why = say(reason === "no moves" && isWipedOut ? "no pieces" : reason, say(stuck));
-  return winner ? say("wins", say(winner), why) : say("drawn", why);
-}
-
-function lotText() {
-  const { kept, view, node } = session;
-  if (!kept.wasDrawnByLot || kept.mode !== "play" || node.ply > 1) return "";
-  const isOwn = kept.opponent && kept.opponent.colour !== view.startTurn;
-  return isOwn ? say("lotYou") : say("lot", kept.tags[view.startTurn === "white" ? "White" : "Black"]);
-}
-
-function statusText() {
-  const [{ view, kept, node }, { jumps, canStop }] = [session, board.progress];
-  if (ending()) return endingText(ending());
-  if (jumps > 0 && canMove()) return say(canStop ? "goOnOrStop" : "goOn");
-  if (isEnginesTurn()) return node.children.length > 0 ? say("turn", say(view.turn)) : `${lotText()} ${say("thinking")}`;
-  const turn = kept.mode === "play" && kept.opponent ? say("yourTurn") : say("turn", say(view.turn));
-  const removal = view.places.every((place) => place.piece) ? "firstRemoval" : "secondRemoval";
-  const isRemoval = view.moves[0].routes[0].length === 1;
-  const mustCapture = view.chequered && view.moves.every((move) => move.taken.length > 0);
-  return [lotText(), turn, isRemoval && say(removal), mustCapture && say("mustCapture")].filter(Boolean).join(" ");
-}
-
-function showStatus() {
-  byId("status").textContent = statusText().trim();
-  byId("stop-here").hidden = !board.progress.canStop;
-}
-
-function draw(change) {
-  const { view, kept } = session;
-  board.show(view, { ...change, isFlipped: kept.isFlipped, moves: canMove() ? view.moves : [] });
-  const named = [["white", kept.tags.White], ["black", kept.tags.Black]].filter(([, name]) => name);
-  const names = named.map(([colour, name]) => element("span", { title: say(colour) }, element("span", { className: `piece ${colour}` }), name));
-  byId("players").replaceChildren(...(names.length > 0 ? names : [say(view.game.split("-")[0])]));
-  for (const mode of ["play", "analyse"]) byId(`tab-${mode}`).setAttribute("aria-pressed", kept.mode === mode);
-  for (const [id, step] of Object.entries(STEPS)) byId(id).disabled = !step() || step() === session.node;
-  showStatus();
-  showMoves();
-}
-
-function setTheme(theme) {
-  document.documentElement.dataset.theme = theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-}
-
-function setUpControls() {
-  board.onProgress = showStatus;
-  board.onMove = (move, entered) => playMove(move.text, entered).catch((cause) => {
-    refresh();
-    complain(cause);
-  });
-  const change = (settings) => {
-    Object.assign(session.kept, settings);
-    refresh();
-  };
-  for (const [id, step] of Object.entries(STEPS)) byId(id).onclick = guarded(() => step() && goTo(step()));
-  for (const mode of ["play", "analyse"]) byId(`tab-${mode}`).onclick = () => change({ mode });
-  for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
-  byId("flip").onclick = () => change({ isFlipped: !session.kept.isFlipped });
-  byId("stop-here").onclick = () => board.stopHere();
-  byId("show-rules").onclick = () => showRules(session.kept.game);
-  byId("theme").onclick = () => {
-    const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
-    stored("localStorage", "theme", theme);
-    setTheme(theme);
-  };
-  byId("language").onclick = () => {
-    switchLanguage();
-    translatePage();
-    refresh();
-  };
-  byId("typing").onsubmit = guarded(async (event) => {
-    event.preventDefault();
-    const text = byId("typed").value;
-    if (!canMove() || !text) return;
-    byId("typed").select();
-    await playMove(text);
-    if (byId("typed").value === text) byId("typed").value = "";
-  });
-  addEventListener("keydown", (event) => {
-    const isElsewhere = event.target.closest("input, select, textarea, dialog") || event.altKey || event.ctrlKey || event.metaKey;
-    if (!KEYS[event.key] || isElsewhere || session.kept.mode === "edit") return;
-    event.preventDefault();
-    byId(KEYS[event.key]).click();
+function draw(now, before) {
+  keys.keepingFocus(() => {
+    frame.draw(now, before);
+    if (now.view) for (const part of PARTS) part.draw?.(now, before);
   });
 }
 
-/** Opens the first of these that works: a linked game, the saved one, a new one. */
-async function openFirstGame() {
-  let failure = null;
-  for (const state of [takeLinkedGame(), savedState(), { kept: seating(FIRST_GAME) }].filter(Boolean)) {
-    try {
-      await openGame(state);
-      break;
-    } catch (cause) {
-      failure ??= cause;
-    }
+async function savedGame() {
+  const entry = lastEntry();
+  return entry && { ...(await restored(entry)), ...entry.steps };
+}
+
+/** Undoing a link leads back to the saved game. */
+async function linkOverSavedGame() {
+  const link = linkInAddress();
+  if (!link) return null;
+  const saved = await savedGame().catch((cause) => (cause instanceof Away ? Promise.reject(cause) : null));
+  const under = saved && { isEngineOn: saved.isEngineOn, past: [...(saved.past ?? []), snapshotOf(saved)] };
+  return { ...under, ...(await linked(link)) };
+}
+
+async function firstGame() {
+  const { game, starter } = await ask("position");
+  return newGame({ name: game, side: starter, ...FIRST_OPPONENT });
+}
+
+/** Opens the first of these that works. If the server is away, that is no reason to try the next. */
+async function begin() {
+  await persist(loadCatalogue);
+  const notices = [];
+  for (const source of [linkOverSavedGame, savedGame, firstGame]) {
+    if (state.view) break;
+    await persist(() => attempt(source)).catch((cause) => notices.push(cause instanceof Refusal ? cause.notice : { key: "damagedGame" }));
   }
-  complain(failure);
+  clearAddress();
+  if (notices.length > 0) show({ notices });
 }
 
-setTheme(stored("localStorage", "theme"));
-translatePage();
-onChange(followNewMove);
-onChange(draw);
-setUpControls();
-setUpPlay(board);
-setUpAnalysis(board);
-setUpEditor(board);
-setUpFiles();
-addEventListener("hashchange", openFirstGame);
-await openFirstGame();
+async function followLink() {
+  const link = linkInAddress();
+  if (!link) return;
+  await persist(() => attempt(() => linked(link))).catch(complain);
+  clearAddress();
+}
+
+for (const part of [frame, ...PARTS]) part.connect?.();
+for (const listener of [keepState, draw, keepSearching]) onChange(listener);
+show({ language: setting("language") ?? navigator.language.slice(0, 2), isHidden: document.hidden });
+const begun = begin();
+addEventListener("hashchange", () => begun.then(followLink));
+addEventListener("storage", keepOnShelf);
+addEventListener("pagehide", keepOnShelf);
+document.addEventListener("visibilitychange", () => show({ isHidden: document.hidden }));

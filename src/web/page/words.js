@@ -1,10 +1,11 @@
-// Every word of the page, in English and in French.
-
-import { stored } from "./dom.js";
+// The page's own words, in English and in French.
 
 const WORDS = {
   otherLanguage: ["Français", "English"],
+  otherLanguageCode: ["FR", "EN"],
   theme: ["Light or dark", "Clair ou sombre"],
+  undo: ["Undo (Ctrl+Z)", "Défaire (Ctrl+Z)"],
+  redo: ["Redo (Ctrl+Y)", "Refaire (Ctrl+Y)"],
   newGame: ["New game", "Nouvelle partie"],
   open: ["Open", "Ouvrir"],
   share: ["Save & share", "Exporter"],
@@ -16,8 +17,14 @@ const WORDS = {
   engine: ["Engine", "Moteur"],
   review: ["Review game", "Revoir la partie"],
   reviewing: ["Reviewing… {0}%", "Analyse… {0} %"],
+  finishReview: ["Finish review", "Finir l’analyse"],
+  reviewAgain: ["Review again", "Revoir encore"],
+  stopReview: ["Stop", "Arrêter"],
+  partlyReviewed: ["Reviewed so far: {0} of {1} moves.", "Coups revus pour l’instant : {0} sur {1}."],
+  inaccuracies: ["Inaccuracies", "Imprécisions"],
+  mistakes: ["Mistakes", "Erreurs"],
+  blunders: ["Blunders", "Gaffes"],
   graph: ["The score after each move", "L’évaluation après chaque coup"],
-  tally: ["{0}: inaccuracies {1}, mistakes {2}, blunders {3}", "{0} : imprécisions {1}, erreurs {2}, gaffes {3}"],
   "?!": ["Inaccuracy. {0} was better.", "Imprécision. {0} était meilleur."],
   "?": ["Mistake. {0} was better.", "Erreur. {0} était meilleur."],
   "??": ["Blunder. {0} was better.", "Gaffe. {0} était meilleur."],
@@ -28,6 +35,10 @@ const WORDS = {
   promote: ["Promote", "Promouvoir"],
   delete: ["Delete", "Supprimer"],
   playFromHere: ["Play from here", "Jouer d’ici"],
+  moves: ["The moves. Use the arrow keys.", "Les coups. Utilisez les flèches."],
+  comment: ["Add a comment", "Ajouter un commentaire"],
+  preface: ["Comment before the move", "Commentaire avant le coup"],
+  setUpStep: ["New position", "Nouvelle position"],
   first: ["To the start", "Au début"],
   back: ["One move back", "Coup précédent"],
   forward: ["One move on", "Coup suivant"],
@@ -45,13 +56,6 @@ const WORDS = {
   done: ["Done", "Valider"],
   start: ["Start", "Commencer"],
   game: ["Game", "Jeu"],
-  international: ["International draughts", "Dames internationales"],
-  house: ["Draughts, house rules", "Dames, règle maison"],
-  killer: ["Killer draughts", "Dames killer"],
-  breakthrough: ["Breakthrough", "Percée"],
-  antidraughts: ["Antidraughts", "Qui perd gagne"],
-  frisian: ["Frisian draughts", "Dames frisonnes"],
-  konane: ["Kōnane", "Kōnane"],
   size: ["Board", "Plateau"],
   width: ["Width", "Largeur"],
   height: ["Height", "Hauteur"],
@@ -66,11 +70,27 @@ const WORDS = {
   you: ["You", "Vous"],
   player: ["Player {0}", "Joueur {0}"],
   engineName: ["Damier, level {0}", "Damier, niveau {0}"],
+  details: ["Names and details", "Noms et détails"],
+  event: ["Event", "Épreuve"],
+  site: ["Place", "Lieu"],
+  date: ["Date", "Date"],
+  dateForm: ["Date: YYYY.MM.DD", "Date : AAAA.MM.JJ"],
+  round: ["Round", "Ronde"],
+  roundNumber: ["Round {0}", "Ronde {0}"],
+  result: ["Result", "Résultat"],
+  noResult: ["Not finished", "Inachevée"],
+  casualGame: ["Damier game", "Partie sur Damier"],
   lot: ["By lot, {0} starts.", "Au sort, {0} commence."],
   lotYou: ["By lot, you start.", "Au sort, vous commencez."],
   turn: ["{0} to move.", "Trait aux {0}."],
   yourTurn: ["Your move.", "À vous de jouer."],
   thinking: ["Damier is thinking…", "Damier réfléchit…"],
+  engineBusy: ["Waiting for a free engine…", "En attente d’un moteur libre…"],
+  engineCannotMove: ["Damier cannot move just now.", "Damier ne peut pas jouer pour l’instant."],
+  tryAgain: ["Try again", "Réessayer"],
+  notYourTurn: ["It is Damier’s turn.", "C’est à Damier de jouer."],
+  gameIsOver: ["The game is over.", "La partie est finie."],
+  others: ["{0} more", "{0} autres"],
   mustCapture: ["A capture is compulsory.", "La prise est obligatoire."],
   firstRemoval: ["Remove a ringed stone, from a corner or the centre.", "Retirez une pierre cerclée, d’un coin ou du centre."],
   secondRemoval: ["Remove a ringed stone, next to the hole.", "Retirez une pierre cerclée, à côté du trou."],
@@ -84,50 +104,67 @@ const WORDS = {
   repetition: ["the same position has come three times", "la même position est revenue trois fois"],
   "move limit": ["the moves allowed in this ending have run out", "les coups permis dans cette finale sont épuisés"],
   resignation: ["{0} resigned", "les {0} ont abandonné"],
+  wonGame: ["{0} won.", "Les {0} ont gagné."],
+  drawnGame: ["The game was drawn.", "La partie a été nulle."],
   scoreWin: ["{0} wins", "Gain {0}"],
   tables: ["Tables: {0}.", "Tables : {0}."],
   win: ["win", "gain"],
   draw: ["draw", "nulle"],
   loss: ["loss", "perte"],
   tableWin: ["{0} wins", "les {0} gagnent"],
+  inPlies: ["{0} in {1}", "{0} en {1}"],
+  distanceHelp: ["In plies, until the game ends or its count towards a draw starts again.", "En demi-coups, jusqu’à la fin de la partie ou la remise à zéro du compte pour la nulle."],
+  repeats: ["draw, by repetition", "nulle, par répétition"],
   barred: ["draw, by the move limits", "nulle, par la limite de coups"],
   "white man": ["white piece", "pion blanc"],
   "black man": ["black piece", "pion noir"],
   "white king": ["white king", "dame blanche"],
   "black king": ["black king", "dame noire"],
-  chooseFile: ["A game file (PDN)", "Un fichier de parties (PDN)"],
+  chooseFile: ["Choose a game file…", "Choisir un fichier de parties…"],
   paste: ["Or paste a position (FEN) or a game", "Ou collez une position (FEN) ou une partie"],
+  untagged: ["Default game", "Jeu par défaut"],
+  automatic: ["Automatic", "Automatique"],
+  filter: ["Filter by player, event or date", "Filtrer par joueur, épreuve ou date"],
+  chooseGame: ["Choose a game from the list.", "Choisissez une partie dans la liste."],
+  nothingGiven: ["Choose a file, or paste some text.", "Choisissez un fichier, ou collez du texte."],
+  unreadableFile: ["The browser cannot read this file.", "Le navigateur ne peut pas lire ce fichier."],
+  listed: ["Games: {0} of {1}", "Parties : {0} sur {1}"],
+  recent: ["Kept in this browser", "Gardées dans ce navigateur"],
+  moveCount: ["moves: {0}", "coups : {0}"],
+  link: ["A link to this game", "Un lien vers cette partie"],
+  copy: ["Copy", "Copier"],
+  copied: ["Copied", "Copié"],
+  badLink: ["This link is damaged, or has been cut short.", "Ce lien est abîmé, ou a été tronqué."],
+  damagedGame: ["The saved game is damaged, and cannot be opened.", "La partie gardée est abîmée, et ne peut pas être ouverte."],
   load: ["Load", "Charger"],
-  link: ["A link to this position", "Un lien vers cette position"],
   download: ["Download PDN", "Télécharger le PDN"],
   unnamed: ["No names", "Sans noms"],
   noGames: ["There is no game in this file.", "Ce fichier ne contient aucune partie."],
   moreGames: ["Only the first {0} games are listed.", "Seules les {0} premières parties sont affichées."],
   tooLarge: ["That is too large (the limit is 10 MB).", "C’est trop volumineux (la limite est de 10 Mo)."],
-  noServer: ["Damier does not answer. Is “damier serve” still running?", "Damier ne répond pas. « damier serve » tourne-t-il encore ?"],
+  noServer: [
+    "The server is away. Is “damier serve” still running? Your game is safe, and goes on when it is back.",
+    "Le serveur est absent. « damier serve » tourne-t-il encore ? Votre partie est gardée, et reprendra à son retour.",
+  ],
   notKept: ["The browser will not keep this game. Save it before you reload.", "Le navigateur ne garde pas cette partie. Exportez-la avant de recharger."],
 };
 
 const LANGUAGES = ["en", "fr"];
-let chosen = stored("localStorage", "language") ?? navigator.language.slice(0, 2);
 
-/** The place of the current language in a list of translations. */
-export const languageIndex = () => Math.max(0, LANGUAGES.indexOf(chosen));
+export const language = () => document.documentElement.lang;
 
-export function say(key, ...values) {
-  return (WORDS[key]?.[languageIndex()] ?? key).replace(/\{(\d)\}/g, (_, index) => values[index]);
-}
+export const otherLanguage = () => LANGUAGES.find((code) => code !== language());
 
-export function switchLanguage() {
-  chosen = LANGUAGES[1 - languageIndex()];
-  stored("localStorage", "language", chosen);
-}
+export const sayIn = (code, key, ...values) => (WORDS[key]?.[LANGUAGES.indexOf(code)] ?? key).replace(/\{(\d)\}/g, (_, index) => values[index]);
 
-export function translatePage() {
-  document.documentElement.lang = LANGUAGES[languageIndex()];
+export const say = (key, ...values) => sayIn(language(), key, ...values);
+
+export function translatePage(wanted) {
+  document.documentElement.lang = LANGUAGES.includes(wanted) ? wanted : LANGUAGES[0];
   for (const node of document.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
   for (const node of document.querySelectorAll("[data-label]")) {
-    for (const name of ["aria-label", node.matches("input") ? "placeholder" : "title"]) node.setAttribute(name, say(node.dataset.label));
+    node.ariaLabel = say(node.dataset.label);
+    if (node.matches("input, textarea")) node.placeholder = node.ariaLabel;
+    if (node.matches("button")) node.title = node.ariaLabel;
   }
-  document.getElementById("board").removeAttribute("title");
 }

@@ -1,8 +1,8 @@
 // The board: drawing it, and taking a move by click, drag, touch or keyboard. It knows no rules, and
 // only follows the routes that the server lists.
 
-import { element, svgElement } from "./dom.js";
-import { say } from "./words.js";
+import { element, svgElement } from "../dom.js";
+import { say } from "../words.js";
 
 const STEP_MILLISECONDS = 190;
 const DRAG_PIXELS = 5;
@@ -14,8 +14,10 @@ export const pieceName = (piece) => say(`${piece.colour} ${piece.king ? "king" :
 export class Board {
   /** Called with a move and how it was entered. */
   onMove = () => {};
-  /** Called whenever the move being entered changes. */
+  /** Called with how far the move being entered has come, and whether it could end there. */
   onProgress = () => {};
+  /** Called with the names of the places of what was tried and is no move: a piece, or its way so far. */
+  onRefused = () => {};
   /** When set, it gets every click, and no move is entered. */
   onPlace = null;
 
@@ -29,6 +31,8 @@ export class Board {
   /** The places clicked so far: the piece, then each stop. */
   #route = [];
   #press = null;
+  /** Set from the entering of a move until the board is shown again. */
+  #isWaiting = false;
   #focused = 0;
 
   constructor(root) {
@@ -49,20 +53,44 @@ export class Board {
 
   /** Shows a position in which `moves` can be entered. */
   show(view, { isFlipped, moves, animate = false, route = null, stopsShown = 0 }) {
-    const [hadFocus, before] = [this.#root.contains(document.activeElement), this.#view];
-    [this.#view, this.#isFlipped, this.#moves, this.#route, this.#press] = [view, isFlipped, moves, [], null];
+    const before = this.#view;
+    const hadFocus = this.#root.contains(document.activeElement);
+    this.#release();
+    this.#view = view;
+    this.#isFlipped = isFlipped;
+    this.#moves = moves;
+    this.#route = [];
+    this.#isWaiting = false;
     this.#root.classList.toggle("chequered", view.chequered);
     this.#root.style.setProperty("--columns", view.width);
     this.#root.style.setProperty("--rows", view.height);
-    this.#places = view.places.map((place, index) => this.#makePlace(place, index));
+    for (const node of this.#root.querySelectorAll(".piece")) node.remove();
+    // The places stay from move to move, and with them the focus.
+    if (this.#places.length !== view.places.length) {
+      this.#places = view.places.map(() => element("button", { class: "place" }));
+      this.#root.replaceChildren(...this.#places, this.#arrows);
+      this.#focused = Math.floor(0.65 * this.#places.length);
+    }
+    view.places.forEach((place, index) => this.#describePlace(place, index));
     this.#pieces = new Map(view.places.flatMap((place, index) => (place.piece ? [[index, this.#makePiece(place.piece, index)]] : [])));
-    this.#arrows = svgElement("svg", { viewBox: `0 0 ${view.width} ${view.height}` });
-    this.#root.replaceChildren(...this.#places, ...this.#pieces.values(), this.#arrows);
-    this.#focus(Math.min(this.#focused, this.#places.length - 1), hadFocus);
+    this.#arrows.setAttribute("viewBox", `0 0 ${view.width} ${view.height}`);
+    this.#root.append(...this.#pieces.values());
+    this.#focus(this.#focused, hadFocus);
     this.#mark();
     if (animate && view.last && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.#animate((route ?? view.last.routes[0]).slice(stopsShown), view.last.taken, before);
     }
+  }
+
+  /** Puts back the piece of a move that was entered and then not played. */
+  takeBackEntry() {
+    if (!this.#isWaiting) return;
+    this.#isWaiting = false;
+    this.#select([]);
+  }
+
+  takeFocus() {
+    this.#focus(this.#focused, true);
   }
 
   /** Each arrow is a move and a class name. */
@@ -70,14 +98,9 @@ export class Board {
     this.#arrows.replaceChildren(...arrows.map(([move, kind]) => this.#makeArrow(move.routes[0], kind)).reverse());
   }
 
-  /** How far the move being entered has come, and whether it could end there. */
-  get progress() {
-    return { jumps: Math.max(0, this.#route.length - 1), canStop: Boolean(this.#completed()) };
-  }
-
   stopHere() {
     const found = this.#completed();
-    if (found) this.#finish(found, this.#route.length - 1);
+    if (found && !this.#isWaiting) this.#finish(found, this.#route.length - 1);
   }
 
   #point(index) {
@@ -92,17 +115,16 @@ export class Board {
     return node;
   }
 
-  #makePlace(place, index) {
-    const button = element("button", { className: "place", tabIndex: -1 });
+  #describePlace(place, index) {
+    const button = this.#put(this.#places[index], index);
     const [x, y] = this.#point(index);
     button.dataset.name = place.name;
-    if (this.#view.chequered || x === 0 || y === this.#view.height - 1) button.dataset.caption = place.name;
-    button.setAttribute("aria-label", place.piece ? `${place.name}, ${pieceName(place.piece)}` : place.name);
-    return this.#put(button, index);
+    button.dataset.caption = this.#view.chequered || x === 0 || y === this.#view.height - 1 ? place.name : "";
+    button.ariaLabel = place.piece ? `${place.name}, ${pieceName(place.piece)}` : place.name;
   }
 
   #makePiece(piece, index) {
-    return this.#put(element("div", { className: pieceClass(piece) }), index);
+    return this.#put(element("div", { class: pieceClass(piece) }), index);
   }
 
   #makeArrow(route, kind) {
@@ -138,42 +160,57 @@ export class Board {
 
   /** What clicking `index` would do: take the next jump, or go straight to the end of one move. */
   #continuation(index) {
-    const [options, depth] = [this.#route.length > 0 ? this.#fitting(this.#route) : [], this.#route.length];
+    const depth = this.#route.length;
+    const options = depth > 0 ? this.#fitting(this.#route) : [];
     if (options.some((option) => option.route[depth] === index)) return [...this.#route, index];
     const ending = options.filter((option) => option.route.length > depth && option.route.at(-1) === index && index !== this.#route.at(-1));
     return ending.length > 0 && ending.every((option) => option.move === ending[0].move) ? ending[0].route : null;
   }
 
   #choose(index, wasDragged = false) {
+    if (this.#isWaiting) return undefined;
     if (index < 0) return this.#select([]);
     this.#focus(index, false);
     if (this.onPlace) return this.onPlace(index);
     if (this.#route.length > 1 && index === this.#route.at(-1)) return this.stopHere();
-    const [shown, onward] = [Math.max(0, this.#route.length - 1), this.#continuation(index)];
-    const route = onward ?? (this.#fitting([index]).length > 0 ? [index] : []);
-    const options = route.length > 0 ? this.#fitting(route) : [];
-    if (options.length > 0 && options.every((option) => option.route.length === route.length)) {
-      return this.#finish(options[0], wasDragged ? route.length - 1 : shown);
-    }
-    return this.#select(route);
+    const onward = this.#continuation(index);
+    const route = onward ?? [index];
+    const options = this.#fitting(route);
+    if (options.length === 0) return this.#refuse(index);
+    if (options.some((option) => option.route.length > route.length)) return this.#select(route);
+    return this.#finish(options[0], wasDragged ? route.length - 1 : Math.max(0, this.#route.length - 1));
+  }
+
+  /** A piece with no move can still be picked up, so that the move meant for it can be refused by name. */
+  #refuse(index) {
+    const { places, turn } = this.#view;
+    const { piece } = places[index];
+    const isOwn = piece?.colour === turn;
+    const tried = isOwn || this.#route.length === 0 ? piece && [index] : [...this.#route, index];
+    this.#select(isOwn && this.#moves.length > 0 ? [index] : []);
+    if (tried) this.onRefused(tried.map((place) => places[place].name));
   }
 
   #select(route) {
     this.#route = route;
     this.#mark();
-    this.onProgress();
+    this.onProgress({ jumps: Math.max(0, route.length - 1), canStop: !this.#isWaiting && Boolean(this.#completed()) });
   }
 
   #finish({ move, route }, stopsShown) {
-    this.#moves = [];
-    this.#select(route.slice(0, stopsShown + 1));
+    this.#isWaiting = true;
+    this.#focus(route.at(-1), false);
+    this.#route = route.slice(0, stopsShown + 1);
+    this.#mark();
     this.onMove(move, { route, stopsShown });
   }
 
   #mark() {
-    const [starts, last] = [new Set(this.#moves.map((move) => move.routes[0][0])), this.#view.last?.routes[0] ?? []];
-    const next = new Set(this.#route.length > 0 ? this.#fitting(this.#route).map((option) => option.route[this.#route.length]) : []);
-    const needsGuiding = this.#route.length === 0 && this.#moves.every((move) => move.taken.length > 0);
+    const moves = this.#isWaiting ? [] : this.#moves;
+    const starts = new Set(moves.map((move) => move.routes[0][0]));
+    const last = this.#view.last?.routes[0] ?? [];
+    const next = new Set(moves.length > 0 && this.#route.length > 0 ? this.#fitting(this.#route).map((option) => option.route[this.#route.length]) : []);
+    const needsGuiding = next.size === 0 && moves.every((move) => move.taken.length > 0);
     this.#places.forEach((place, index) => {
       const marks = { last: last.includes(index), chosen: this.#route.includes(index), movable: starts.has(index), target: next.has(index), guided: needsGuiding && starts.has(index) };
       for (const [name, isOn] of Object.entries(marks)) place.classList.toggle(name, isOn);
@@ -191,7 +228,7 @@ export class Board {
     // Pressing the piece in hand may begin a drag, so what it means waits for the release.
     const isInHand = index >= 0 && index === this.#route.at(-1);
     if (!isInHand) this.#choose(index);
-    if (index >= 0 && index === this.#route.at(-1) && this.#moves.length > 0) {
+    if (index >= 0 && index === this.#route.at(-1) && !this.#isWaiting) {
       this.#press = { x: event.clientX, y: event.clientY, index, isInHand, isDrag: false };
       this.#root.setPointerCapture(event.pointerId);
     }
@@ -199,7 +236,8 @@ export class Board {
 
   #pointerMove(event) {
     if (!this.#press) return;
-    const [right, down] = [event.clientX - this.#press.x, event.clientY - this.#press.y];
+    const right = event.clientX - this.#press.x;
+    const down = event.clientY - this.#press.y;
     this.#press.isDrag ||= Math.hypot(right, down) > DRAG_PIXELS;
     const piece = this.#pieces.get(this.#route[0]);
     piece.classList.toggle("moving", this.#press.isDrag);
@@ -207,15 +245,18 @@ export class Board {
   }
 
   #pointerUp(event) {
-    const [press, index] = [this.#release(), this.#placeAt(event)];
+    const press = this.#release();
+    const index = this.#placeAt(event);
     if (!press) return;
-    if (index !== press.index && this.#continuation(index)) this.#choose(index, true);
+    const isOnFreePlace = index >= 0 && !this.#view.places[index].piece;
+    if (index !== press.index && (isOnFreePlace || this.#continuation(index))) this.#choose(index, true);
     else if (press.isInHand && !press.isDrag && this.#route.length === 1) this.#select([]);
     else if (press.isInHand && !press.isDrag) this.stopHere();
   }
 
   #release() {
-    const [press, piece] = [this.#press, this.#pieces.get(this.#route[0])];
+    const press = this.#press;
+    const piece = this.#pieces.get(this.#route[0]);
     this.#press = null;
     piece?.classList.remove("moving");
     piece?.style.removeProperty("translate");
@@ -229,17 +270,19 @@ export class Board {
   }
 
   #keyDown(event) {
-    if (event.key === "Escape") this.#select([]);
+    if (event.key === "Escape" && !this.#isWaiting) this.#select([]);
     const direction = DIRECTIONS[event.key];
-    if (!direction) return;
+    if (!direction || event.altKey) return;
     event.preventDefault();
     event.stopPropagation();
     const [x, y] = this.#point(this.#focused);
-    const distance = (index) => {
-      const [right, down] = [this.#point(index)[0] - x, this.#point(index)[1] - y];
-      const ahead = right * direction[0] + down * direction[1];
-      return ahead > 0 ? ahead + 2 * Math.abs(right * direction[1] + down * direction[0]) : Infinity;
-    };
-    this.#focus(this.#places.reduce((best, _, index) => (distance(index) < distance(best) ? index : best), this.#focused), true);
+    const [right, down] = direction;
+    // Up and down go to the very next row. On a chequered board that is a zigzag within two columns.
+    const lane = (column) => (this.#view.chequered ? Math.floor(column / 2) : column);
+    const next = this.#places.findIndex((_, index) => {
+      const [column, row] = this.#point(index);
+      return lane(column) === lane(x) + right && row === y + down;
+    });
+    if (next >= 0) this.#focus(next, true);
   }
 }

@@ -1,0 +1,123 @@
+//! A game's moves, marks, comments and variations, as the words that the report prints one after another.
+
+use minijinja::{Value, context};
+
+use crate::game::{AnyGame, Game, Move, Notation, Player};
+use crate::record::{Item, Record};
+use crate::study::Review;
+
+/// A position, and the number of the move to be made in it.
+#[derive(Clone, Copy)]
+pub struct Numbering {
+    position: AnyGame,
+    number: u32,
+}
+
+impl Numbering {
+    fn after(self, mv: Move) -> Self {
+        let number = self.number.saturating_add(u32::from(self.position.turn() == Player::Second));
+        Self { position: self.position.play(mv), number }
+    }
+
+    fn word(self, mv: Move, opens_line: bool) -> String {
+        let text = self.position.move_text(mv);
+        match self.position.turn() {
+            Player::First => format!("{}.\u{a0}{text}", self.number),
+            Player::Second if opens_line => format!("{}…\u{a0}{text}", self.number),
+            Player::Second => text,
+        }
+    }
+
+    pub fn line(mut self, moves: &[Move]) -> String {
+        let mut words = Vec::new();
+        for &mv in moves {
+            words.push(self.word(mv, words.is_empty()));
+            self = self.after(mv);
+        }
+        words.join(" ")
+    }
+}
+
+#[derive(Default)]
+pub struct ScoreSheet {
+    pub words: Vec<Value>,
+    /// One for each move of the main line.
+    pub numberings: Vec<Numbering>,
+}
+
+impl ScoreSheet {
+    pub fn new(record: &Record, items: &[Item], reviews: &[Review]) -> Self {
+        let mut sheet = Self::default();
+        sheet.add_line(
+            Numbering { position: record.start, number: record.first_move_number },
+            items,
+            Some(reviews),
+        );
+        sheet
+    }
+
+    /// Only the main line has reviews.
+    fn add_line(&mut self, start: Numbering, items: &[Item], reviews: Option<&[Review]>) {
+        let mut before = start;
+        let mut at = start;
+        let mut opens_line = true;
+        for group in items
+            .chunk_by(|last, next| matches!((last, next), (Item::Move(_) | Item::Mark(_), Item::Mark(_))))
+        {
+            let word_count = self.words.len();
+            let marks: String = group.iter().map(mark_text).collect();
+            match &group[0] {
+                Item::Move(mv) => {
+                    let ply = self.numberings.len();
+                    let flaw = reviews.and_then(|reviews| Some(reviews.get(ply)?.flaw.as_ref()?.0));
+                    let marks = flaw.filter(|_| marks.is_empty()).map_or(marks.as_str(), |flaw| flaw.mark());
+                    let kind = if flaw.is_some() { "flaw" } else { "move" };
+                    self.words.push(
+                        context! { kind => kind, text => at.word(*mv, opens_line) + marks, ply => ply },
+                    );
+                    self.numberings.extend(reviews.map(|_| at));
+                    before = at;
+                    at = at.after(*mv);
+                    opens_line = false;
+                    continue;
+                }
+                Item::Mark(_) => self.add("move", &marks),
+                Item::Comment(comment) => self.add("comment", without_commands(comment).trim()),
+                Item::Variation(line) => {
+                    self.add("open", "(");
+                    self.add_line(before, line, None);
+                    self.add("close", ")");
+                }
+                Item::SetUp(position) => {
+                    self.add("setup", &position.position_text());
+                    at.position = *position;
+                    before = at;
+                }
+            }
+            opens_line |= self.words.len() > word_count;
+        }
+    }
+
+    fn add(&mut self, kind: &str, text: &str) {
+        self.words.extend((!text.is_empty()).then(|| context! { kind => kind, text => text }));
+    }
+}
+
+/// The first six numbered marks have signs that players know.
+fn mark_text(item: &Item) -> String {
+    let Item::Mark(mark) = item else { return String::new() };
+    match [("$1", "!"), ("$2", "?"), ("$3", "!!"), ("$4", "??"), ("$5", "!?"), ("$6", "?!")]
+        .into_iter()
+        .find(|(code, _)| code == mark)
+    {
+        Some((_, sign)) => sign.to_owned(),
+        None if mark.starts_with(['!', '?', '(']) => mark.clone(),
+        None => format!("\u{a0}{mark}"),
+    }
+}
+
+fn without_commands(comment: &str) -> String {
+    let mut pieces = comment.split("[%");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + piece.split_once(']').map_or(piece, |(_, after)| after))
+}
