@@ -10,7 +10,7 @@ use serde_json::json;
 use super::console::{Console, note};
 use crate::files::{self, Kind, Output};
 use crate::game::{AnyGame, Notation};
-use crate::record::{Fate, Problem, Reader, Record};
+use crate::record::{Fate, FreeText, Problem, Reader, Record};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -81,37 +81,73 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     let mut stdout = BufWriter::new(io::stdout());
     let counts = match &arguments.action {
         Action::Check(files) => {
-            let counts = for_each_game(&files.paths, rules, console, |_, _| Ok(()))?;
+            let counts = read_all(&files.paths, rules, console, Remarks::Ignored, &mut |_, _, _| Ok(Ok(())))?;
             console.text(format!(
                 "{} games read, {} skipped, {} with errors",
                 counts.read, counts.skipped, counts.failed
             ))?;
             counts
         }
-        Action::Convert { files, out: Some(out) } => {
-            let output = Output::claim(out, Kind::Games)?;
-            let mut draft = output.draft()?;
-            let counts =
-                for_each_game(&files.paths, rules, console, |_, record| Ok(write!(draft, "{record}")?))?;
-            ensure!(
-                counts.is_whole() || !output.has_content(),
-                "{} is left as it was, since some games could not be converted",
-                out.display()
-            );
-            draft.finish()?;
-            counts
+        Action::Convert { files, out: Some(out) } => convert_to(out, &files.paths, rules, console)?,
+        Action::Convert { files, out: None } => {
+            read_all(&files.paths, rules, console, Remarks::Named, &mut |_, record, _| {
+                let text = match record.checked_text() {
+                    Ok(text) => text,
+                    Err(cause) => return Ok(Err(cause)),
+                };
+                console.text_to(&mut stdout, format!("{}\n", text.trim_end()))?;
+                Ok(Ok(console.json_to(&mut stdout, || json!({ "pdn": text }))?))
+            })?
         }
-        Action::Convert { files, out: None } => for_each_game(&files.paths, rules, console, |_, record| {
-            console.text_to(&mut stdout, format!("{}\n", record.to_string().trim_end()))?;
-            Ok(console.json_to(&mut stdout, || json!({ "pdn": record.to_string() }))?)
-        })?,
-        Action::Positions { files, all } => for_each_game(&files.paths, rules, console, |number, record| {
-            Ok(print_positions(&mut stdout, number, &record, *all, console)?)
-        })?,
+        Action::Positions { files, all } => {
+            read_all(&files.paths, rules, console, Remarks::Ignored, &mut |number, record, _| {
+                Ok(Ok(print_positions(&mut stdout, number, &record, *all, console)?))
+            })?
+        }
     };
     stdout.flush()?;
     console.json(counts.json())?;
     counts.into_result()
+}
+
+/// A file that is converted in place keeps its free text, as remarks.
+fn convert_to(
+    out: &Path,
+    paths: &[PathBuf],
+    rules: &AnyGame,
+    console: Console,
+) -> anyhow::Result<ReadCounts> {
+    let output = Output::claim(out, Kind::Games)?;
+    let is_out =
+        |path: &PathBuf| path == Path::new("-") || path.canonicalize().ok() == out.canonicalize().ok();
+    let is_in_place = output.has_content() && paths.iter().any(is_out);
+    let mut draft = output.draft()?;
+    let remarks = if is_in_place { Remarks::Ignored } else { Remarks::Named };
+    let counts = read_all(paths, rules, console, remarks, &mut |_, record, free_text| {
+        let kept = if is_in_place { free_text } else { &[] };
+        let text = record
+            .checked_text()
+            .and_then(|game| Ok([as_remarks(kept, false)?, game, as_remarks(kept, true)?]));
+        match text {
+            Ok(parts) => Ok(Ok(draft.write_all(parts.concat().as_bytes())?)),
+            Err(cause) => Ok(Err(cause)),
+        }
+    })?;
+    ensure!(
+        counts.is_whole() || !output.has_content(),
+        "{} is left as it was, since some games could not be converted",
+        out.display()
+    );
+    draft.finish()?;
+    Ok(counts)
+}
+
+fn as_remarks(free_text: &[FreeText], is_after_the_game: bool) -> Result<String, String> {
+    let remark = |line: &FreeText| match &line.text {
+        Some(text) => Ok(format!("%{}{text}\n", if line.is_remark { "" } else { " " })),
+        None => Err(line.problem().cause),
+    };
+    free_text.iter().filter(|line| line.is_after_the_game == is_after_the_game).map(remark).collect()
 }
 
 fn print_positions(
@@ -141,6 +177,26 @@ pub fn for_each_game(
     console: Console,
     mut visit: impl FnMut(u64, Record) -> anyhow::Result<()>,
 ) -> anyhow::Result<ReadCounts> {
+    read_all(paths, rules, console, Remarks::Named, &mut |number, record, _| visit(number, record).map(Ok))
+}
+
+/// A `%` line is good PDN, and worth a word only where it is about to be left behind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Remarks {
+    Named,
+    Ignored,
+}
+
+/// The inner error costs only its game.
+type Visitor<'a> = dyn FnMut(u64, Record, &[FreeText]) -> anyhow::Result<Result<(), String>> + 'a;
+
+fn read_all(
+    paths: &[PathBuf],
+    rules: &AnyGame,
+    console: Console,
+    remarks: Remarks,
+    visit: &mut Visitor,
+) -> anyhow::Result<ReadCounts> {
     let mut counts = ReadCounts::default();
     for path in paths {
         let mut give_up = |cause: anyhow::Error| {
@@ -150,17 +206,26 @@ pub fn for_each_game(
         let Ok(input) = open_or_stdin(path).map_err(&mut give_up) else { continue };
         let mut entries = Reader::new(input, *rules).peekable();
         if entries.peek().is_none() {
-            give_up(anyhow::anyhow!("{}: line 1: there is no game in it", path.display()));
+            give_up(anyhow::anyhow!("{}: line 1: there is no game in it: it is empty", path.display()));
         }
         for entry in entries {
             let entry = entry.with_context(|| format!("cannot read {}", path.display()));
             let Ok(entry) = entry.map_err(&mut give_up) else { break };
             let tell = |kind, problem: &Problem| report(path, entry.number, kind, problem, console);
+            let is_read = matches!(entry.fate, Fate::Read(..));
+            let is_untold =
+                |text: &&FreeText| if text.is_remark { remarks == Remarks::Named } else { !is_read };
+            entry.free_text.iter().filter(is_untold).try_for_each(|text| tell("warning", &text.problem()))?;
             match entry.fate {
                 Fate::Read(record, warnings) => {
                     warnings.iter().try_for_each(|warning| tell("warning", warning))?;
-                    visit(entry.number, record)?;
-                    counts.read += 1;
+                    match visit(entry.number, record, &entry.free_text)? {
+                        Ok(()) => counts.read += 1,
+                        Err(cause) => {
+                            counts.failed +=
+                                tell("error", &Problem { line: entry.line, cause }).map(|()| 1)?
+                        }
+                    }
                 }
                 Fate::Skipped(problem) => counts.skipped += tell("skipped", &problem).map(|()| 1)?,
                 Fate::Failed(problem) => counts.failed += tell("error", &problem).map(|()| 1)?,

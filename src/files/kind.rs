@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use crate::record::{holds_games, holds_positions};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Games,
+    Positions,
     Html,
     Svg,
     Png,
@@ -34,8 +37,9 @@ const fn signs(
     Signs { kind, name, beginnings, extensions }
 }
 
-const SIGNS: [Signs; 11] = [
+const SIGNS: [Signs; 12] = [
     signs(Kind::Games, "games in PDN", &[b"[Event \""], &["pdn"]),
+    signs(Kind::Positions, "a list of positions", &[], &["fen"]),
     signs(Kind::Html, "a web page", &[b"<!doctype html", b"<html"], &["html", "htm"]),
     signs(Kind::Svg, "an SVG picture", &[b"<svg"], &["svg"]),
     signs(Kind::Png, "a PNG picture", &[b"\x89PNG"], &["png"]),
@@ -60,7 +64,10 @@ impl Kind {
         let begins_with =
             |sign: &[u8]| sample.get(..sign.len()).is_some_and(|it| it.eq_ignore_ascii_case(sign));
         let by_sign = SIGNS.iter().find(|signs| signs.beginnings.iter().any(|sign| begins_with(sign)));
-        by_sign.map(|signs| signs.kind).or_else(|| crate::record::holds_games(sample).then_some(Self::Games))
+        by_sign
+            .map(|signs| signs.kind)
+            .or_else(|| holds_games(sample).then_some(Self::Games))
+            .or_else(|| holds_positions(sample).then_some(Self::Positions))
     }
 
     /// Whether a file that begins with `sample` is empty or of this kind. Where that does not show, as in a
@@ -68,7 +75,7 @@ impl Kind {
     pub(super) fn check(self, path: &Path, sample: &[u8]) -> Result<(), String> {
         let Signs { name, beginnings, extensions, .. } = self.signs();
         let sample = sample.strip_prefix("\u{feff}".as_bytes()).unwrap_or(sample).trim_ascii_start();
-        let was_cut_short = beginnings.iter().any(|sign| sign.starts_with(sample));
+        let was_cut_short = sample.is_empty() || beginnings.iter().any(|sign| sign.starts_with(sample));
         let extension = path.extension().unwrap_or_default();
         match Self::of(sample) {
             Some(found) if found == self => Ok(()),

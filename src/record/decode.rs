@@ -1,24 +1,28 @@
 //! A window of text over a file of any length, in any of the encodings that game files come in.
 
-use std::io::{self, Read};
+use std::io::{self, Chain, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// The lexer can always see this far ahead, so no token may be longer.
 pub const LOOKAHEAD: usize = 1 << 20;
 const READ_BYTES: u64 = 2 << 20;
 const LARGEST_TEXT: u64 = 256 << 20;
+/// A few names are little to go on. The detector takes a hint as a domain, and this one, Georgia's, makes it
+/// favour the two code pages in which most draughts is written.
+const WESTERN_OR_CYRILLIC: &[u8] = b"ge";
 
 pub struct Source<R> {
-    input: R,
-    /// Bytes read but not yet decoded.
-    undecoded: Vec<u8>,
-    utf16: Option<Decoder>,
-    has_begun: bool,
+    /// Gives UTF-16 as UTF-8, and all else as it is.
+    input: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>,
+    /// Of the first read, which was made before there was anyone to tell.
+    failure: Option<io::Error>,
     has_ended: bool,
-    last_was_return: bool,
+    decoder: LineDecoder,
     text: String,
     cursor: usize,
     /// The line of the cursor, from 1.
@@ -26,67 +30,78 @@ pub struct Source<R> {
 }
 
 impl<R: Read> Source<R> {
-    pub fn new(input: R) -> Self {
-        let (undecoded, utf16, has_begun, has_ended, last_was_return, text, cursor) = Default::default();
-        Self { input, undecoded, utf16, has_begun, has_ended, last_was_return, text, cursor, line: 1 }
+    pub fn new(mut input: R) -> Self {
+        let mut start = Vec::new();
+        let failure = input.by_ref().take(4).read_to_end(&mut start).err();
+        // Neither library knows UTF-16 that lacks its byte order mark.
+        let unmarked = match start[..] {
+            [1..=255, 0, _, 0] => Some(UTF_16LE),
+            [0, 1..=255, 0, _] => Some(UTF_16BE),
+            _ => None,
+        };
+        let input = DecodeReaderBytesBuilder::new()
+            .encoding(unmarked)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(Cursor::new(start).chain(input));
+        let decoder = LineDecoder::default();
+        Self { input, failure, has_ended: false, decoder, text: String::new(), cursor: 0, line: 1 }
     }
 
     /// The text from the cursor on, with every line ending as `\n`. It is empty only at the end.
     pub fn window(&mut self) -> io::Result<&str> {
         while !self.has_ended && self.text.len() - self.cursor < LOOKAHEAD {
-            self.refill()?;
+            self.failure.take().map_or(Ok(()), Err)?;
+            self.text.drain(..std::mem::take(&mut self.cursor));
+            let read = self.input.by_ref().take(READ_BYTES).read_to_end(&mut self.decoder.waiting)?;
+            self.has_ended = (read as u64) < READ_BYTES;
+            self.decoder.decode(self.has_ended, &mut self.text);
         }
         Ok(&self.text[self.cursor..])
     }
 
     pub fn advance(&mut self, bytes: usize) {
-        let passed = &self.text.as_bytes()[self.cursor..self.cursor + bytes];
-        self.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.line += self.text[self.cursor..self.cursor + bytes].matches('\n').count() as u64;
         self.cursor += bytes;
-    }
-
-    fn refill(&mut self) -> io::Result<()> {
-        self.text.drain(..std::mem::take(&mut self.cursor));
-        self.has_ended =
-            (self.input.by_ref().take(READ_BYTES).read_to_end(&mut self.undecoded)? as u64) < READ_BYTES;
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.utf16 = utf16_decoder(&self.undecoded);
-        }
-        let decoded = self.decode();
-        let fresh = decoded.strip_prefix('\n').filter(|_| self.last_was_return).unwrap_or(&decoded);
-        self.last_was_return = fresh.ends_with('\r');
-        self.text.push_str(&fresh.replace("\r\n", "\n").replace('\r', "\n"));
-        Ok(())
-    }
-
-    fn decode(&mut self) -> String {
-        let mut bytes = std::mem::take(&mut self.undecoded);
-        let mut text = String::with_capacity(2 * bytes.len() + 16);
-        if let Some(decoder) = &mut self.utf16 {
-            let _there_is_room_for_all = decoder.decode_to_string(&bytes, &mut text, self.has_ended);
-            return text;
-        }
-        if !self.has_ended {
-            // A character that the read cut in two waits for its other half.
-            let tail =
-                bytes.iter().rev().take(3).position(|&byte| byte >= 0xc0).map_or(0, |from_end| from_end + 1);
-            self.undecoded = bytes.split_off(bytes.len() - tail);
-        }
-        // What is not UTF-8 is Latin-1. Going byte by byte also reads files joined from both kinds.
-        for chunk in bytes.utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-        }
-        text
     }
 }
 
-/// UTF-16 shows by its byte order mark, or by the zeros in every second byte.
-fn utf16_decoder(start: &[u8]) -> Option<Decoder> {
-    match start {
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => Some(UTF_16LE.new_decoder()),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => Some(UTF_16BE.new_decoder()),
-        _ => None,
+/// Goes line by line, since collections are joined from files in UTF-8 and files in a code page.
+#[derive(Default)]
+struct LineDecoder {
+    waiting: Vec<u8>,
+    detector: Option<Box<EncodingDetector>>,
+    last_was_return: bool,
+}
+
+impl LineDecoder {
+    fn decode(&mut self, is_last: bool, out: &mut String) {
+        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        // What the read cut in two waits for its other half: a line, or else a character.
+        let last_line = self.waiting.iter().rposition(is_line_end).map(|end| end + 1);
+        let cut = last_line.or_else(|| self.waiting.iter().rposition(|byte| byte & 0xc0 != 0x80));
+        let cut = cut.filter(|&cut| !is_last && cut > 0).unwrap_or(self.waiting.len());
+        let lines = || self.waiting[..cut].split_inclusive(is_line_end);
+
+        for line in lines().filter(|line| str::from_utf8(line).is_err()) {
+            let new = || Box::new(EncodingDetector::new(Iso2022JpDetection::Deny));
+            self.detector.get_or_insert_with(new).feed(line, false);
+        }
+        let guess = self
+            .detector
+            .as_ref()
+            .map(|detector| detector.guess(Some(WESTERN_OR_CYRILLIC), Utf8Detection::Deny));
+        let mut text = String::with_capacity(cut);
+        for line in lines() {
+            match (str::from_utf8(line), guess) {
+                (Err(_), Some(code_page)) => text.push_str(&code_page.decode_without_bom_handling(line).0),
+                (line, _) => text.push_str(line.unwrap_or_default()),
+            }
+        }
+        self.waiting.drain(..cut);
+        let fresh = text.strip_prefix('\n').filter(|_| self.last_was_return).unwrap_or(&text);
+        self.last_was_return = fresh.ends_with('\r');
+        out.push_str(&fresh.replace("\r\n", "\n").replace('\r', "\n"));
     }
 }
 
@@ -95,7 +110,8 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let file = crate::files::open(path)?;
     // A pipe has no length, and is measured as it is read.
     let length = file.metadata().map_or(0, |found| found.len());
-    let (mut source, mut text) = (Source::new(file), String::new());
+    let mut source = Source::new(file);
+    let mut text = String::new();
     loop {
         let window = source.window().with_context(|| format!("cannot read {}", path.display()))?;
         if window.is_empty() {

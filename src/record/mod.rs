@@ -1,17 +1,22 @@
 //! Game files: PDN 3.0 for draughts, and the same container for Kōnane.
 
+mod builder;
 mod decode;
 mod escape;
 mod game_type;
 mod lexer;
 mod parser;
+mod prose;
+mod raw;
 mod reader;
 mod replay;
+mod sample;
 mod writer;
 
 pub use decode::read_text;
-pub use parser::holds_games;
+pub use prose::FreeText;
 pub use reader::{Fate, Reader};
+pub use sample::{holds_games, holds_positions};
 
 use crate::game::{AnyGame, History, Move, Notation, Player};
 
@@ -108,6 +113,17 @@ impl<G: Notation> Record<G> {
     /// The main line, from its last set-up.
     pub fn history(&self) -> History<G> {
         self.stretches().pop().unwrap_or_else(|| History::new(self.start))
+    }
+
+    /// Makes the main line, from its last set-up, that of `game`. Notes stay as far as the two agree.
+    pub fn follow(&mut self, game: &History<G>) {
+        let set_up = self.items.iter().rposition(|item| matches!(item, Item::SetUp(_)));
+        let mut moves = game.moves().iter().copied().map(Item::Move).peekable();
+        let parts = |item: &Item<G>| matches!(item, Item::Move(_)) && moves.next_if_eq(item).is_none();
+        let first = set_up.map_or(0, |at| at + 1);
+        let kept = self.items[first..].iter().position(parts).map_or(self.items.len(), |at| first + at);
+        self.items.truncate(kept);
+        self.items.extend(moves);
     }
 
     /// For each of [`positions`](Self::positions), the commands in the comments that follow it,

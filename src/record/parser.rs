@@ -1,220 +1,290 @@
-//! Splits a stream of tokens into games, with no regard to any rules.
+//! Splits a file into games and free text, with no regard to any rules.
 
 use std::io::{self, Read};
 
+use super::Problem;
+use super::builder::Builder;
 use super::decode::Source;
-use super::lexer::{Token, first_line, is_blank, next_token};
-use super::{Problem, Tags};
+use super::lexer::{Numbering, Token, closing_words, first_line, head, is_blank, next_token, tokens};
+use super::prose::{self, FreeText, Start};
+use super::raw::{RawGame, RawKind};
+use crate::game::excerpt;
 
-const DEEPEST_VARIATION: usize = 200;
-const LARGEST_GAME_BYTES: usize = 4 << 20;
-const MOST_TAGS: usize = 1000;
+/// How far a token's meaning may depend on what follows it.
+const CONTEXT_BYTES: usize = 200;
 
-/// A game as it was written.
-#[derive(Default)]
-pub struct RawGame {
-    pub line: u64,
-    pub tags: Tags,
-    /// The line of the `FEN` tag.
-    pub fen_line: u64,
-    pub first_move_number: Option<u32>,
-    pub items: Vec<RawItem>,
-    pub terminator: Option<String>,
-    /// The first thing in it that is not PDN.
-    pub problem: Option<Problem>,
-}
-
-pub struct RawItem {
-    pub line: u64,
-    pub kind: RawKind,
-}
-
-pub enum RawKind {
-    Move(String),
-    Mark(String),
-    Comment(String),
-    SetUp(String),
-    Variation(Vec<RawItem>),
-}
-
-impl RawGame {
-    pub fn main_moves(&self) -> impl Iterator<Item = &str> {
-        self.items
-            .iter()
-            .filter_map(|item| if let RawKind::Move(text) = &item.kind { Some(text.as_str()) } else { None })
-    }
+/// The white space before a token.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    None,
+    Space,
+    Line,
+    Paragraph,
 }
 
 pub struct Parser<R> {
     source: Source<R>,
+    gap: Gap,
+    /// The next game is read ahead, since free text at the end of a file goes with the last one.
+    ahead: Option<RawGame>,
 }
 
 impl<R: Read> Parser<R> {
     pub fn new(input: R) -> Self {
-        Self { source: Source::new(input) }
+        Self { source: Source::new(input), gap: Gap::Paragraph, ahead: None }
     }
 
     pub fn next_game(&mut self) -> io::Result<Option<RawGame>> {
+        let mut game = match self.ahead.take() {
+            Some(game) => game,
+            None => match self.read_on()? {
+                builder if builder.has_begun() => builder.finish(),
+                builder => return Ok(only_free_text(builder.finish())),
+            },
+        };
+        match self.read_on()? {
+            next if next.has_begun() => self.ahead = Some(next.finish()),
+            rest => free_text_of(rest.finish()).for_each(|text| game.margin.add(text)),
+        }
+        Ok(Some(game))
+    }
+
+    /// Reads up to the start of the next game.
+    fn read_on(&mut self) -> io::Result<Builder> {
         let mut builder = Builder::default();
         while self.skip_blanks()? {
             let line = self.source.line;
-            let text = self.source.window()?;
-            let (token, length) = next_token(text);
-            if !builder.has_moves && builder.game.tags.0.is_empty() && is_prose(&token, text) {
-                let length = first_line(text).len();
-                self.source.advance(length);
-            } else if builder.is_ended_by(&token, line) {
+            let Some(length) =
+                (Cursor { text: self.source.window()?, line, gap: self.gap }).feed(&mut builder)
+            else {
                 break;
-            } else {
-                self.source.advance(length);
-                builder.add(token, line, length);
-            }
+            };
+            self.source.advance(length);
+            self.gap = Gap::None;
         }
-        Ok(builder.finish())
+        Ok(builder)
     }
 
     /// Returns whether there is more to read.
     fn skip_blanks(&mut self) -> io::Result<bool> {
+        let line = self.source.line;
         loop {
             let text = self.source.window()?;
             match text.len() - text.trim_start_matches(is_blank).len() {
                 0 => return Ok(!text.is_empty()),
                 blanks => self.source.advance(blanks),
             }
+            self.gap = self.gap.max(match self.source.line - line {
+                0 => Gap::Space,
+                1 => Gap::Line,
+                _ => Gap::Paragraph,
+            });
         }
     }
 }
 
-/// Whether these bytes, the start of some file, have games in them.
-pub fn holds_games(sample: &[u8]) -> bool {
-    let mut parser = Parser::new(sample);
-    std::iter::from_fn(|| parser.next_game().ok()?)
-        .any(|game| !game.tags.0.is_empty() || game.problem.is_none() || game.main_moves().nth(1).is_some())
-}
-
-/// Whether a line outside any game is free text, rather than the start of a game with no tags.
-fn is_prose(first: &Token, text: &str) -> bool {
-    let mut rest = text;
-    let mut tokens = std::iter::from_fn(|| {
-        rest = rest.trim_start_matches(is_blank);
-        let (token, length) = (!rest.is_empty()).then(|| next_token(rest))?;
-        // A comment that is left open, or is too long, is still a comment.
-        let is_comment = rest.starts_with('{');
-        rest = &rest[length..];
-        Some(if is_comment { Token::Filler } else { token })
-    })
-    .filter(|token| *token != Token::Filler)
-    .skip(1);
-    match first {
-        Token::Tag(..) | Token::Comment(_) | Token::SetUp(_) | Token::Filler => false,
-        Token::Number { .. } => !matches!(tokens.next(), Some(Token::Move(_))),
-        Token::Move(text) => text.parse::<u32>().is_ok() || matches!(tokens.next(), Some(Token::Fault(_))),
-        // A broken tag, or a comment left open, belongs to a game.
-        Token::Fault(_) => {
-            !(text.starts_with('{') || text.starts_with('[') && first_line(text).contains('"'))
+/// All that is in a stretch with no game, where even a comment belongs to nothing.
+fn free_text_of(rest: RawGame) -> impl Iterator<Item = FreeText> {
+    let mut lines = rest.margin.lines;
+    for item in rest.items {
+        if let RawKind::Comment(text) = item.kind {
+            lines.push(FreeText {
+                line: item.line,
+                text: Some(text),
+                is_remark: false,
+                is_after_the_game: true,
+            });
         }
-        _ => true,
     }
+    lines.into_iter().map(|text| FreeText { is_after_the_game: true, ..text })
 }
 
-#[derive(Default)]
-struct Builder {
-    game: RawGame,
-    /// The variations now open, each with the line where it began.
-    open: Vec<(u64, Vec<RawItem>)>,
-    has_moves: bool,
-    last_number: u32,
-    end_line: Option<u64>,
-    bytes: usize,
+fn only_free_text(file: RawGame) -> Option<RawGame> {
+    let FreeText { line, text, .. } = free_text_of(file).next()?;
+    let text = excerpt(text.unwrap_or_default().trim());
+    let cause = format!("there is no game, only text with no tag and no move such as 1. 32-28: '{text}'");
+    Some(RawGame { line, problem: Some(Problem { line, cause }), ..RawGame::default() })
 }
 
-impl Builder {
-    /// Whether `token` is the start of the next game.
-    fn is_ended_by(&self, token: &Token, line: u64) -> bool {
-        match (token, self.end_line) {
-            (Token::Comment(_) | Token::End(_), Some(end_line)) => line > end_line,
-            (_, Some(_)) => true,
-            (Token::Tag(name, value), _) => {
-                // Some files repeat a tag by mistake. Only one that says something new opens a game.
-                self.has_moves
-                    || self.game.tags.get(name).is_some_and(|known| known != value || name == "Event")
+fn has_moves(line: &str) -> bool {
+    matches!(prose::start_of(line), Start::Game(at) if !line[at..].starts_with('['))
+}
+
+/// A place in a file, just before a token.
+struct Cursor<'a> {
+    text: &'a str,
+    line: u64,
+    gap: Gap,
+}
+
+impl Cursor<'_> {
+    /// Gives the game what comes next, and returns its length, unless that is past the game's end.
+    fn feed(&self, builder: &mut Builder) -> Option<usize> {
+        let (token, length) = next_token(self.text);
+        if builder.end_line.is_some_and(|end| self.line > end) {
+            return None;
+        }
+        if let Some(length) = self.free_text(builder, &token, length) {
+            let is_remark = token == Token::Remark;
+            let text = Some(self.text[usize::from(is_remark)..length].trim_end().to_owned());
+            if !builder.has_begun() {
+                builder.game.has_label = !first_line(head(&self.text[length..], 4)).is_empty();
             }
-            (Token::Number { number: 1, is_reply: false }, _) => self.last_number > 1 && self.open.is_empty(),
-            _ => false,
+            builder.game.margin.add(FreeText {
+                line: self.line,
+                text,
+                is_remark,
+                is_after_the_game: builder.has_moves,
+            });
+            return Some(length);
+        }
+        let (token, length) = self.in_context(builder, token, length);
+        if self.begins_next_game(builder, &token) {
+            return None;
+        }
+        let written = &self.text[..length];
+        match token {
+            Token::Comment(_) if written.matches('{').count() > written.matches('}').count() => builder.warn(
+                self.line,
+                "a comment has a { in it: if a } is missing, moves are taken for text".to_owned(),
+            ),
+            // It has taken its line, and any moves in it.
+            Token::BrokenTag(_) if has_moves(&written[1..]) => {
+                builder.add(token, self.line);
+                builder.is_in_moves = true;
+                return Some(length);
+            }
+            _ => {}
+        }
+        builder.add(token, self.line);
+        Some(length)
+    }
+
+    /// The length of the free text that begins here, if any does.
+    fn free_text(&self, builder: &Builder, token: &Token, token_length: usize) -> Option<usize> {
+        let is_word = matches!(token, Token::Word(_));
+        match token {
+            Token::Remark => Some(first_line(self.text).len()),
+            _ if builder.end_line.is_some() => None,
+            Token::Semicolon if !builder.has_begun() => Some(first_line(self.text).len()),
+            Token::Comment(_) if self.text.starts_with('{') => None,
+            Token::Tag(..) | Token::Position(_) | Token::SetUp(_) | Token::BrokenTag(_) | Token::Fault(_) => {
+                None
+            }
+            _ if builder.has_begun() && (!is_word || builder.is_in_moves && self.gap < Gap::Line) => None,
+            _ if builder.has_moves && self.closing_words().is_some() => None,
+            _ => match prose::start_of(self.text) {
+                Start::Game(label) => Some(label).filter(|&label| label > 0 && !builder.is_in_moves),
+                Start::Prose(length) => {
+                    // A word of any length is looked at only once.
+                    let length = length.max(first_line(&self.text[..token_length]).len());
+                    (!builder.has_begun() || prose::has_no_moves(&self.text[..length])).then_some(length)
+                }
+            },
         }
     }
 
-    fn add(&mut self, token: Token, line: u64, length: usize) {
-        if self.game.line == 0 && token != Token::Filler {
-            self.game.line = line;
+    /// The tokens after the first `length` bytes, on this line.
+    fn later_in_line(&self, length: usize) -> impl Iterator<Item = Token> {
+        tokens(first_line(head(&self.text[length..], CONTEXT_BYTES))).map(|(_, token)| token)
+    }
+
+    /// Moves after such words would be somebody's analysis, and not the game.
+    fn closing_words(&self) -> Option<(usize, Option<&'static str>)> {
+        closing_words(self.text).filter(|&(length, _)| {
+            let next = self.later_in_line(length).next();
+            !matches!(next, Some(Token::Move(_) | Token::Number(..) | Token::Word(_)))
+        })
+    }
+
+    /// Settles what a token stands for, where that depends on its neighbours.
+    fn in_context(&self, builder: &mut Builder, token: Token, length: usize) -> (Token, usize) {
+        match token {
+            Token::Semicolon => self.semicolon(builder),
+            Token::Dash => (self.dash(builder, length), length),
+            Token::Word(_) if builder.has_moves => match self.closing_words() {
+                Some((length, result)) => {
+                    builder.spoken_result = result.filter(|_| !builder.is_in_variation());
+                    (Token::Comment(self.text[..length].to_owned()), length)
+                }
+                None => (token, length),
+            },
+            _ => (token, length),
         }
-        self.bytes += length;
-        if self.bytes > LARGEST_GAME_BYTES {
-            self.fail(line, "the game is too long (the limit is 4 MB)");
+    }
+
+    /// Books put one between moves, and PGN before a note.
+    fn semicolon(&self, builder: &Builder) -> (Token, usize) {
+        let later: Vec<Token> = self.later_in_line(1).take(4).collect();
+        let goes_on = match later[..] {
+            [] | [Token::End(_)] => true,
+            [Token::Number(number, _), Token::Move(_), ..] if number <= builder.last_number => {
+                self.gap == Gap::None
+            }
+            [Token::Number(..), Token::Move(_), ..] | [Token::Move(_), ..] => {
+                let has_words = later.iter().any(|token| matches!(token, Token::Word(_)));
+                self.gap == Gap::None || self.gap == Gap::Space && !has_words
+            }
+            [Token::Number(..)] => self.gap == Gap::None,
+            _ => false,
+        };
+        if goes_on {
+            return (Token::Filler, 1);
+        }
+        let note = first_line(self.text);
+        (Token::Comment(note[1..].split_whitespace().collect::<Vec<_>>().join(" ")), note.len())
+    }
+
+    fn dash(&self, builder: &Builder, length: usize) -> Token {
+        let next = tokens(head(&self.text[length..], CONTEXT_BYTES)).next().map(|(_, token)| token);
+        match (self.later_in_line(length).next(), next) {
+            (Some(Token::Move(_)), _) => Token::Filler,
+            (Some(Token::Word(_)), _) if builder.has_moves => Token::Filler,
+            (_, Some(Token::Number(1, _))) => Token::End("*".to_owned()),
+            (_, Some(Token::Move(_) | Token::Number(..) | Token::End(_) | Token::Close | Token::Dash)) => {
+                Token::Dash
+            }
+            _ => Token::End("*".to_owned()),
+        }
+    }
+
+    fn begins_next_game(&self, builder: &Builder, token: &Token) -> bool {
+        let game = &builder.game;
+        let is_new_paragraph = self.gap == Gap::Paragraph;
+        if builder.end_line.is_some() {
+            return !matches!(token, Token::Comment(_) | Token::End(_) | Token::Filler);
         }
         match token {
-            Token::Tag(name, value) => self.add_tag(&name, value, line),
-            Token::Comment(text) if text.is_empty() => {}
-            Token::Comment(text) => self.push(line, RawKind::Comment(text)),
-            Token::Mark(text) => self.push(line, RawKind::Mark(text)),
-            Token::Move(text) => self.push(line, RawKind::Move(text)),
-            Token::SetUp(fen) => {
-                self.last_number = 0;
-                self.push(line, RawKind::SetUp(fen));
+            Token::Tag(name, value) => {
+                // Some files repeat a tag by mistake. Only one that says something new opens a game.
+                builder.has_moves
+                    || game.tags.get(name).is_some_and(|known| known != value || name == "Event")
+                    || game.problem.is_some() && (builder.is_in_moves || is_new_paragraph || name == "Event")
+                    || game.has_bare_position && (is_new_paragraph || game.has_label && name == "Event")
             }
-            Token::Number { number, .. } if self.open.is_empty() => {
-                self.game.first_move_number =
-                    self.game.first_move_number.or((!self.has_moves).then_some(number));
-                self.last_number = number;
+            Token::Position(_) => builder.is_in_moves || game.fen().is_some(),
+            Token::BrokenTag(_) => builder.has_moves && self.gap >= Gap::Line,
+            Token::Number(1, Numbering::Dot | Numbering::Bracket | Numbering::Bare) => {
+                let is_apart = is_new_paragraph && builder.has_moves && builder.last_number > 0;
+                let follows_a_fault = is_new_paragraph && builder.is_in_moves && game.problem.is_some();
+                let follows_a_result = is_new_paragraph && builder.is_variation_over;
+                (builder.last_number > 1 || is_apart) && !builder.is_in_variation()
+                    || follows_a_fault
+                    || follows_a_result
             }
-            Token::Open if self.open.len() >= DEEPEST_VARIATION => {
-                self.fail(line, "variations are nested over 200 deep")
+            // A label with a game after it.
+            Token::Word(_) if builder.is_in_moves && self.gap >= Gap::Line => {
+                match prose::start_of(self.text) {
+                    Start::Game(label) if label > 0 => matches!(
+                        next_token(&self.text[label..]).0,
+                        Token::Tag(..)
+                            | Token::Position(_)
+                            | Token::Number(1, Numbering::Dot | Numbering::Bracket)
+                    ),
+                    _ => false,
+                }
             }
-            Token::Open => self.open.push((line, Vec::new())),
-            Token::Close => match self.open.pop() {
-                Some((start, items)) => self.push(start, RawKind::Variation(items)),
-                None => self.fail(line, "a ) closes no variation"),
-            },
-            // A result at the end of a variation is a verdict on that line.
-            Token::End(result) if !self.open.is_empty() => self.push(line, RawKind::Comment(result)),
-            Token::End(result) => {
-                self.game.terminator.get_or_insert(result);
-                self.end_line = Some(line);
-            }
-            Token::Fault(cause) => self.fail(line, &cause),
-            Token::Number { .. } | Token::Filler => {}
+            _ => false,
         }
-    }
-
-    fn add_tag(&mut self, name: &str, value: String, line: u64) {
-        if name.eq_ignore_ascii_case("FEN") {
-            self.game.fen_line = line;
-        }
-        if self.game.tags.0.len() >= MOST_TAGS {
-            self.fail(line, "the game has over 1,000 tags");
-        } else if self.bytes <= LARGEST_GAME_BYTES {
-            self.game.tags.set(name, value);
-        }
-    }
-
-    fn push(&mut self, line: u64, kind: RawKind) {
-        self.has_moves |= matches!(kind, RawKind::Move(_) | RawKind::SetUp(_));
-        if self.bytes <= LARGEST_GAME_BYTES {
-            self.open
-                .last_mut()
-                .map_or(&mut self.game.items, |(_, items)| items)
-                .push(RawItem { line, kind });
-        }
-    }
-
-    fn fail(&mut self, line: u64, cause: &str) {
-        self.game.problem.get_or_insert_with(|| Problem { line, cause: cause.to_owned() });
-    }
-
-    fn finish(mut self) -> Option<RawGame> {
-        if let Some(&(line, _)) = self.open.first() {
-            self.fail(line, "a variation is not closed");
-        }
-        (self.has_moves || !self.game.tags.0.is_empty() || self.game.problem.is_some()).then_some(self.game)
     }
 }

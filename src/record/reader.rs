@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::game_type::{self, SMALL_BOARD_GUESS};
-use super::parser::{Parser, RawGame, RawKind};
+use super::parser::Parser;
+use super::raw::{RawGame, RawKind};
 use super::replay::{replay, set_up};
-use super::{Problem, Record};
-use crate::game::{Described, Notation, catalogue, is_dash};
+use super::{FreeText, Problem, Record};
+use crate::game::{Described, Notation, is_dash};
 
 /// An 8×8 position is also a legal 10×10 one, so only its neighbours in the file can give it away.
 const GAMES_READ_AHEAD: usize = 16;
@@ -16,7 +17,10 @@ const SQUARES_THAT_SHOW_A_SMALL_BOARD: u32 = 12;
 pub struct Entry<G> {
     /// The game's place in its file, from 1.
     pub number: u64,
+    pub line: u64,
     pub fate: Fate<G>,
+    /// What stands around the game. Unless it is a remark, it is also among the warnings of one that is read.
+    pub free_text: Vec<FreeText>,
 }
 
 pub enum Fate<G> {
@@ -61,28 +65,32 @@ impl<R: Read, G: Notation> Reader<R, G> {
             self.ahead.push_back(raw);
         }
         self.number += 1;
-        let Some(fate) = self.ahead.pop_front().map(|raw| self.judge(raw)) else { return Ok(None) };
+        let Some(mut raw) = self.ahead.pop_front() else { return Ok(None) };
+        let free_text = std::mem::take(&mut raw.margin.lines);
+        raw.warnings.extend(free_text.iter().filter(|text| !text.is_remark).map(FreeText::problem));
+        let line = raw.line;
+        let fate = self.judge(raw);
         self.last_looked_small =
             matches!(&fate, Fate::Skipped(problem) if problem.cause == SMALL_BOARD_GUESS);
-        Ok(Some(Entry { number: self.number, fate }))
+        Ok(Some(Entry { number: self.number, line, fate, free_text }))
     }
 
     fn judge(&self, raw: RawGame) -> Fate<G> {
         let skipped = |cause| Fate::Skipped(Problem { line: raw.line, cause });
-        let rules = match game_type::declared(&raw.tags) {
+        let other_game = game_type::other_than_draughts(&raw);
+        let rules = match game_type::declared(&raw.tags, &self.default_game) {
             Err(cause) => return skipped(cause),
             Ok(Some(rules)) => return read(raw, &rules),
             Ok(None) if self.default_game.draughts().is_none() => return read(raw, &self.default_game),
-            Ok(None) if game_type::looks_like_konane(&raw) => {
-                G::start(catalogue::KONANE.name).unwrap_or(self.default_game)
-            }
-            Ok(None) if game_type::opens_like_small_board(&raw) || self.is_in_small_board_file(&raw) => {
+            Ok(None)
+                if other_game.is_none()
+                    && (game_type::opens_like_small_board(&raw) || self.is_in_small_board_file(&raw)) =>
+            {
                 return skipped(SMALL_BOARD_GUESS.to_owned());
             }
-            Ok(None) => self.default_game,
+            Ok(None) => other_game.unwrap_or(self.default_game),
         };
-        let may_be_small =
-            raw.tags.get("FEN").is_some() && game_type::fit_small_board(game_type::squares_named(&raw));
+        let may_be_small = raw.fen().is_some() && game_type::fit_small_board(game_type::squares_named(&raw));
         match read(raw, &rules) {
             Fate::Failed(Problem { line, cause }) if may_be_small && rules.draughts().is_some() => {
                 Fate::Failed(Problem {
@@ -97,10 +105,10 @@ impl<R: Read, G: Notation> Reader<R, G> {
     /// A set-up, or a game with no moves, can be judged only by the games around it.
     fn is_in_small_board_file(&self, raw: &RawGame) -> bool {
         let has_no_moves = raw.main_moves().next().is_none();
-        if has_no_moves && raw.tags.get("FEN").is_none() {
+        if has_no_moves && raw.fen().is_none() {
             return self.last_looked_small;
         }
-        raw.tags.get("FEN").is_some()
+        raw.fen().is_some()
             && self.games_parsed >= GAMES_READ_AHEAD / 2
             && game_type::fit_small_board(self.squares_named)
             && self.squares_named.count_ones() >= SQUARES_THAT_SHOW_A_SMALL_BOARD
@@ -115,9 +123,33 @@ impl<R: Read, G: Notation> Iterator for Reader<R, G> {
     }
 }
 
-fn read<G: Notation>(raw: RawGame, rules: &G) -> Fate<G> {
-    let mut warnings = Vec::new();
-    record(raw, rules, &mut warnings).map_or_else(Fate::Failed, |record| Fate::Read(record, warnings))
+fn read<G: Notation>(mut raw: RawGame, rules: &G) -> Fate<G> {
+    let line = raw.line;
+    let first_number = raw.first_move_number;
+    // Moves in a sentence may be a line of analysis, or not moves at all.
+    let is_doubtful = raw.has_label && raw.tags.0.is_empty() && first_number != Some(1);
+    let has_position =
+        raw.fen().is_some() || raw.items.iter().any(|item| matches!(item.kind, RawKind::SetUp(_)));
+    let late_start = first_number.filter(|&number| number > 1 && !has_position);
+    let mut warnings = std::mem::take(&mut raw.warnings);
+    let skipped = |cause| {
+        Fate::Skipped(Problem { line, cause: format!("moves in free text belong to no game: {cause}") })
+    };
+    match (record(raw, rules, &mut warnings), late_start) {
+        (_, Some(number)) if is_doubtful => skipped(format!("they begin at move {number}")),
+        (Err(problem), _) if is_doubtful => skipped(problem.cause),
+        (Err(problem), _) => Fate::Failed(problem),
+        (Ok(record), _) => {
+            warnings.extend(late_start.map(|number| Problem {
+                line,
+                cause: format!(
+                    "it begins at move {number} with no FEN, and is played from the initial position"
+                ),
+            }));
+            warnings.sort_by_key(|warning| warning.line);
+            Fate::Read(record, warnings)
+        }
+    }
 }
 
 fn record<G: Notation>(
@@ -128,28 +160,37 @@ fn record<G: Notation>(
     if let Some(problem) = raw.problem {
         return Err(problem);
     }
-    let fen = raw.tags.get("FEN").filter(|fen| !fen.trim().is_empty());
-    let start = fen.map_or(Ok(*rules), |fen| set_up(rules, fen, raw.fen_line))?;
+    let start = raw.fen().map_or(Ok(*rules), |fen| set_up(rules, fen, raw.fen_line))?;
     // Other ways of scoring, such as 4-6, end a game with what looks like a move.
     let is_the_result = |text: &str| raw.terminator.is_none() && raw.tags.get("Result") == Some(text);
-    raw.items.pop_if(|last| matches!(&last.kind, RawKind::Move(text) if is_the_result(text)));
+    raw.items.pop_if(|last| last.move_text().is_some_and(is_the_result));
     let items = replay(start, &raw.items, warnings)?;
 
     let mut tags = raw.tags;
     ["GameType", "Variant", "FEN", "SetUp"].into_iter().for_each(|name| tags.remove(name));
-    let tagged = tags.get("Result").filter(|result| !["", "*", "?"].contains(&result.trim()));
-    let result = standard_result(tagged.or(raw.terminator.as_deref()).unwrap_or("*"));
+    let [tagged, ending] =
+        [tags.get("Result"), raw.terminator.as_deref()].map(|it| it.and_then(standard_result));
+    if let (Some(tagged @ ("2-0" | "1-1" | "0-2")), Some(ending)) = (tagged, ending)
+        && tagged != ending
+    {
+        let cause = format!("the moves end with {ending}, but the tag's result, {tagged}, is kept");
+        warnings.push(Problem { line: raw.line, cause });
+    }
+    let result = tagged.or(ending).unwrap_or("*").to_owned();
     tags.set("Result", result);
     Ok(Record { tags, start, first_move_number: raw.first_move_number.unwrap_or(1).max(1), items })
 }
 
-fn standard_result(written: &str) -> String {
-    let plain = written.replace(' ', "").replace(is_dash, "-");
+/// There is none while the game is open.
+fn standard_result(written: &str) -> Option<&str> {
+    let plain =
+        written.replace(' ', "").replace(|c| is_dash(c) || matches!(c, ':' | '：'), "-").replace(',', ".");
     match plain.as_str() {
-        "1-0" | "2-0" => "2-0",
-        "0-1" | "0-2" => "0-2",
-        "1-1" | "1/2-1/2" | "½-½" | "0.5-0.5" => "1-1",
-        _ => written,
+        "" | "*" | "?" | "-" | "--" | "?-?" => None,
+        "1-0" | "2-0" => Some("2-0"),
+        "0-1" | "0-2" => Some("0-2"),
+        "1-1" | "1/2-1/2" | "½-½" | "0.5-0.5" | "1/2" | "½" => Some("1-1"),
+        "0-0" => Some("0-0"),
+        _ => Some(written),
     }
-    .to_owned()
 }

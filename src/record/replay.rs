@@ -1,6 +1,6 @@
 //! Turns written moves into legal ones.
 
-use super::parser::{RawItem, RawKind};
+use super::raw::{RawItem, RawKind};
 use super::{Item, Problem};
 use crate::game::{Move, Notation};
 
@@ -23,7 +23,8 @@ pub fn replay<G: Notation>(
     raw: &[RawItem],
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<Item<G>>, Problem> {
-    let mut moves = resolve_moves(start, raw, warnings)?.into_iter();
+    let (raw, moves) = resolve_moves(start, raw, warnings)?;
+    let mut moves = moves.into_iter();
     let (mut before, mut position) = (start, start);
     let mut items = Vec::with_capacity(raw.len());
     for item in raw {
@@ -59,21 +60,42 @@ pub fn set_up<G: Notation>(rules: &G, fen: &str, line: u64) -> Result<G, Problem
     rules.parse_position(fen).map_err(|cause| Problem { line, cause: cause.to_string() })
 }
 
-/// A short capture may fit several moves. Each is followed until later moves leave only one.
-fn resolve_moves<G: Notation>(
+/// Returns the line's items, with Black's moves out of their brackets, and its moves. A short capture may
+/// fit several moves. Each is followed until later moves leave only one.
+fn resolve_moves<'a, G: Notation>(
     start: G,
-    raw: &[RawItem],
+    raw: &'a [RawItem],
     warnings: &mut Vec<Problem>,
-) -> Result<Vec<Move>, Problem> {
+) -> Result<(Vec<&'a RawItem>, Vec<Move>), Problem> {
     let mut readings = vec![Reading { position: start, moves: Vec::new(), fork: None }];
-    for item in raw {
-        match &item.kind {
-            RawKind::Move(text) => advance(&mut readings, text, item.line)?,
-            RawKind::SetUp(fen) => {
-                let position = set_up(&start, fen, item.line)?;
-                readings.iter_mut().for_each(|reading| reading.position = position);
+    let mut line = Vec::with_capacity(raw.len());
+    let mut before_last_move = None;
+    let mut next_move_at = 0;
+    for (at, item) in raw.iter().enumerate() {
+        while next_move_at <= at || raw.get(next_move_at).is_some_and(|next| next.move_text().is_none()) {
+            next_move_at += 1;
+        }
+        let next_move = raw.get(next_move_at).and_then(RawItem::move_text);
+        let parts = match &item.kind {
+            RawKind::Variation(inside) if is_a_reply(inside, before_last_move, &readings, next_move) => {
+                inside
             }
-            _ => {}
+            _ => std::slice::from_ref(item),
+        };
+        for part in parts {
+            line.push(part);
+            match &part.kind {
+                RawKind::Move(text) => {
+                    before_last_move = Some(readings[0].position);
+                    advance(&mut readings, text, part)?;
+                }
+                RawKind::SetUp(fen) => {
+                    let position = set_up(&start, fen, part.line)?;
+                    readings.iter_mut().for_each(|reading| reading.position = position);
+                    before_last_move = None;
+                }
+                _ => {}
+            }
         }
         if readings.len() > MOST_READINGS {
             break;
@@ -91,12 +113,32 @@ fn resolve_moves<G: Notation>(
     let first = readings.swap_remove(0);
     match first.fork {
         Some(fork) if !is_settled => Err(fork),
-        _ => Ok(first.moves),
+        _ => Ok((line, first.moves)),
     }
 }
 
-fn advance<G: Notation>(readings: &mut Vec<Reading<G>>, text: &str, line: u64) -> Result<(), Problem> {
-    let problem = |cause: crate::game::Error| Problem { line, cause: cause.to_string() };
+/// Whether brackets hold the next move of the game, as books print Black's, and not a variation.
+fn is_a_reply<G: Notation>(
+    inside: &[RawItem],
+    before_last_move: Option<G>,
+    readings: &[Reading<G>],
+    next_move: Option<&str>,
+) -> bool {
+    let mut moves = inside.iter().filter_map(RawItem::move_text);
+    let (Some(only), None) = (moves.next(), moves.next()) else { return false };
+    let fits = |position: &G, text: &str| position.matching_moves(text).is_ok();
+    let fits_now = |text: &str| readings.iter().any(|reading| fits(&reading.position, text));
+    let is_alternative = before_last_move.is_some_and(|before| fits(&before, only));
+    !is_alternative
+        && match next_move {
+            // If neither fits, the fault is in the first.
+            Some(next) => !fits_now(next) && (before_last_move.is_some() || fits_now(only)),
+            None => before_last_move.is_some() && fits_now(only),
+        }
+}
+
+fn advance<G: Notation>(readings: &mut Vec<Reading<G>>, text: &str, item: &RawItem) -> Result<(), Problem> {
+    let problem = |cause: crate::game::Error| item.problem(&cause);
     if let [only] = readings.as_mut_slice() {
         only.fork = None;
         if let &[mv] = only.position.matching_moves(text).map_err(problem)?.as_slice() {

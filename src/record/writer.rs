@@ -2,11 +2,28 @@
 
 use std::fmt;
 
+use super::builder::MOST_TAGS;
+use super::decode::LOOKAHEAD;
 use super::escape::{escape_comment, escape_tag};
-use super::{Item, Record, game_type};
+use super::lexer::head;
+use super::{Item, Record, game_type, sample};
 use crate::game::{Notation, Player};
 
 const LINE_WIDTH: usize = 80;
+/// An escape makes one byte at most this many.
+const MOST_BYTES_ESCAPED: usize = 6;
+
+impl<G: Notation> Record<G> {
+    /// The game as it is displayed, or the limit that would keep that from being read again.
+    pub fn checked_text(&self) -> Result<String, String> {
+        let text = self.to_string();
+        let is_small = text.len() < LOOKAHEAD && self.tags.0.len() < MOST_TAGS;
+        match if is_small { None } else { sample::first_problem(&text) } {
+            Some(problem) => Err(format!("once written it could not be read again: {}", problem.cause)),
+            None => Ok(text),
+        }
+    }
+}
 
 /// The tags, the moves, a closing `*` and an empty line.
 impl<G: Notation> fmt::Display for Record<G> {
@@ -46,26 +63,26 @@ struct MoveText {
 
 impl MoveText {
     fn line<G: Notation>(&mut self, items: &[Item<G>], start: Place<G>, is_variation: bool) {
-        let (mut before, mut place, mut needs_number) = (start, start, true);
+        let (mut before, mut place) = (start, start);
+        let mut needs_number = true;
         let mut follows_move = false;
         for item in items {
             match item {
                 Item::Move(mv) => {
-                    let (Place { position, number }, text) = (place, place.position.move_text(*mv));
+                    let Place { position, number } = place;
+                    let text = position.move_text(*mv);
                     self.word(&match position.turn() {
                         Player::First => format!("{number}. {text}"),
                         Player::Second if needs_number => format!("{number}... {text}"),
                         Player::Second => text,
                     });
                     let number = number.saturating_add(u32::from(position.turn() == Player::Second));
-                    (before, place, needs_number) =
-                        (place, Place { position: position.play(*mv), number }, false);
+                    before = std::mem::replace(&mut place, Place { position: position.play(*mv), number });
+                    needs_number = false;
                 }
                 Item::Mark(mark) if follows_move && !mark.starts_with('$') => self.attach(mark),
                 Item::Mark(mark) => self.word(mark),
-                Item::Comment(comment) => self.bracketed('{', "}", |text| {
-                    escape_comment(comment).iter().for_each(|word| text.word(word))
-                }),
+                Item::Comment(comment) => self.comment(comment),
                 Item::Variation(items) => {
                     self.bracketed('(', ")", |text| text.line(items, before, true));
                     // pydraughts miscounts a main line in which a move number comes twice.
@@ -74,10 +91,27 @@ impl MoveText {
                 Item::SetUp(position) => {
                     self.word(&format!("/FEN \"{}\"/", position.position_text()));
                     place.position = *position;
-                    (before, needs_number) = (place, true);
+                    before = place;
+                    needs_number = true;
                 }
             }
             follows_move = matches!(item, Item::Move(_));
+        }
+    }
+
+    /// One that is too long to be read is written as several.
+    fn comment(&mut self, comment: &str) {
+        let words = escape_comment(comment);
+        if words.iter().map(|word| word.len() + 1).sum::<usize>() + 1 < LOOKAHEAD {
+            return self.bracketed('{', "}", |text| words.iter().for_each(|word| text.word(word)));
+        }
+        let mut rest = comment;
+        while !rest.is_empty() {
+            let most = head(rest, LOOKAHEAD / (MOST_BYTES_ESCAPED + 1));
+            let last_space = most.rfind(' ').filter(|&at| at > 0 && most.len() < rest.len());
+            let (piece, after) = rest.split_at(last_space.unwrap_or(most.len()));
+            self.comment(piece);
+            rest = after;
         }
     }
 

@@ -14,11 +14,11 @@ const CLEAN: &str = r#"[White "Bérénice \"B\" {C}"]
 
 "#;
 
-fn pdn(action: &str, content: impl AsRef<[u8]>, extra: &[&str]) -> Finished {
+pub fn pdn(action: &str, content: impl AsRef<[u8]>, extra: &[&str]) -> Finished {
     run(&[&["pdn", action, &Scratch::new().write("games.pdn", content)], extra].concat())
 }
 
-fn final_position(game: &str, start: &str, moves: &str) -> String {
+pub fn final_position(game: &str, start: &str, moves: &str) -> String {
     damier::game::Notation::position_text(history(game, start, moves).position()) + "\n"
 }
 
@@ -44,7 +44,6 @@ fn files_as_people_have_them_read_as_clean_ones() {
     ];
     let spellings = [
         format!("\u{feff}{CLEAN}\u{1a}"),
-        format!("Club night (2003-2004)\n1. Round one\n1-3 May, 32 players\n% a remark\n\n{CLEAN}The end.\n"),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
         CLEAN.replace('\n', " "),
@@ -92,8 +91,14 @@ fn a_bad_game_is_named_and_costs_only_itself() {
         ("1. 32-28 (1. 31-27", "a variation is not closed"),
         ("1. 32-28 ) *", "a ) closes no variation"),
         ("1. 32-28 banana *", "'banana' is not a move"),
-        ("1. 32-28 - *", "an unknown move"),
+        ("1. 32-28 - *", "an unknown move (move 1)"),
         ("[FEN \"W:W51:B1\"] *", "square 51 is off the board"),
+        ("1. 32-28 19-23 2. 28x19 14x23 3. 37-33 *", "(move 3)"),
+        ("32-28 19-23 28x19 14x2E *", "'14x2E' is not a move (move 2)"),
+        ("1. - - 2. - - 1/2-1/2", "an unknown move (move 1)"),
+        ("1. 32 28 19 23 *", "'32 28' is not a move: write 32-28 (move 1)"),
+        ("1. 32-28 19-23 White wins after 2. 28x19 *", "'White' is not a move"),
+        ("1. 32-28 (19-25) 2. 28x19 *", "19-25 is not legal here"),
         ("[White \"unfinished\n1. 32-28 *", "is not a tag"),
         (&deep, "nested over 200 deep"),
     ] {
@@ -227,4 +232,103 @@ fn pydraughts_reads_what_we_write() {
     let printed = run_client("PYDRAUGHTS_PYTHON", "pydraughts_pdn.py", &[&path]);
     let theirs: String = printed.lines().map(|fen| final_position("international", fen, "")).collect();
     assert_eq!(theirs, run(&["pdn", "positions", &path]).stdout);
+}
+
+#[test]
+fn a_game_that_is_read_is_read_again_once_written() {
+    let tags: String = (0..1000).map(|number| format!("[T{number} \"\"]\n")).collect();
+    for text in [
+        format!("{tags}[FEN \"W:W32:B1\"] 1. 32-28 *"),
+        format!("1. 32-28 {{{}}} *", ") ".repeat(300_000)),
+        format!("1. 32-28 {{{}}} *", "é".repeat(600_000)),
+    ] {
+        let written = pdn("convert", &text, &[]).stdout;
+        assert_eq!(pdn("check", &written, &["--json"]).json()["games"], 1);
+        assert_eq!(written.matches("&#41;").count(), text.matches(')').count());
+        assert_eq!(written.matches('é').count(), text.matches('é').count());
+    }
+    let end = pdn("convert", format!("[Event \"{}\"] *", "a\"".repeat(1_000_000)), &[]);
+    assert!(end.stdout.is_empty() && end.stderr.contains("could not be read again"), "{}", end.stderr);
+}
+
+#[test]
+fn names_come_out_right_in_every_encoding() {
+    use encoding_rs::{GBK, WINDOWS_1251, WINDOWS_1252};
+    let game = |name: &str| format!("[White \"{name}\"]\n1. 32-28 *\n");
+    let western = [
+        "Bérénice",
+        "Müller",
+        "Søren Ågård",
+        "Hélène",
+        "Liège",
+        "François",
+        "João Nuñez",
+        "Jan Groenendaël",
+        "N’Diaye",
+    ];
+    let eastern = ["Иванов", "Чижов Алексей", "Георгиев", "Сергей Фадеев", "Шварцман, А."];
+    let cases =
+        western.map(|name| (name, WINDOWS_1252)).into_iter().chain(eastern.map(|name| (name, WINDOWS_1251)));
+    for (name, code_page) in cases.chain([("青少年锦标赛 周伟", GBK)]) {
+        let text = game(name);
+        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let joined = [game("Ōta").as_bytes(), &code_page.encode(&text).0].concat();
+        for bytes in [
+            code_page.encode(&text).0.into(),
+            utf16(&format!("\u{feff}{text}")),
+            utf16(&text),
+            joined.clone(),
+        ] {
+            let written = pdn("convert", bytes, &[]).stdout;
+            assert!(written.contains(name), "{name}: {written}");
+        }
+        assert!(pdn("convert", joined, &[]).stdout.contains("Ōta"));
+    }
+    for moves in ["1. 32–28 19–23 ½-½", "1. 32-28 19-23 2. 28×19", "1… 32-28", "1.\u{a0}32-28\u{a0}19-23"]
+    {
+        assert_eq!(
+            pdn("convert", WINDOWS_1252.encode(moves).0, &[]).stdout,
+            pdn("convert", moves, &[]).stdout
+        );
+    }
+}
+
+#[test]
+fn other_programs_tags_are_understood() {
+    for (tags, expected) in [
+        ("[GameType \"20\"] [Variant \"Standard (international) checkers\"]", "[GameType \"20\"]"),
+        ("[GameType \"20\"] [Variant \"Antidraughts\"]", "[GameType \"98\"]"),
+        ("[Variant \"Frisian draughts\"]", "[GameType \"40\"]"),
+        ("[Gametype \"100\"]", "[GameType \"20\"]"),
+        ("[GameType 40]", "[GameType \"40\"]"),
+        ("[Result \"0:2\"]", "[Result \"0-2\"]"),
+        ("[Result '1/2:1/2']", "[Result \"1-1\"]"),
+        ("[Result \"-\"]", "[Result \"*\"]"),
+        ("[FEN \"?\"]", "[Result \"*\"]\n[GameType \"20\"]\n\n"),
+        ("[Event \"A long\nname\"]", "[Event \"A long name\"]"),
+    ] {
+        let end = pdn("convert", format!("{tags}\n1. 32-28"), &[]);
+        assert!(
+            end.stdout.contains(expected) && end.stderr.is_empty(),
+            "{tags}: {}{}",
+            end.stdout,
+            end.stderr
+        );
+    }
+    assert!(pdn("convert", "[Gametype \"100\"] 1. 32-28", &["--game", "killer"]).stdout.contains("killer"));
+    assert!(pdn("check", "[Variant \"American checkers\"] 1. 32-28", &[]).stderr.contains("skipped"));
+    assert!(pdn("check", "[Result \"2-0\"] 1. 32-28 0-2", &[]).stderr.contains("the moves end with 0-2"));
+}
+
+#[test]
+fn frysk_has_its_own_number_and_start() {
+    let clean = "[Result \"1-0\"]\n[GameType \"97\"]\n\n1. 46-41 1-7 *\n\n";
+    for tags in [
+        "[GameType \"97\"]",
+        "[GameType \"40\"] [Variant \"Frysk!\"]",
+        "[GameType \"97\"] [FEN \"W:W46,47,48,49,50:B1,2,3,4,5:H0:F1\"]",
+    ] {
+        assert_eq!(pdn("convert", format!("{tags} 1. 46-41 1-7 2-0"), &[]).stdout, clean);
+    }
+    assert_eq!(pdn("convert", "1. 46-41 1-7 2-0", &["--game", "frysk"]).stdout, clean);
 }

@@ -10,7 +10,8 @@ const CAP: usize = 128 << 10;
 
 /// Runs the program on `start`, then `filler` until it is past the cap, then `end`.
 fn feed(arguments: &str, start: &str, filler: &str, end: &str) -> Finished {
-    let (scratch, (reader, mut writer)) = (Scratch::new(), std::io::pipe().unwrap());
+    let scratch = Scratch::new();
+    let (reader, mut writer) = std::io::pipe().unwrap();
     let chunk = filler.repeat((1 << 20) / filler.len() + 1);
     std::thread::scope(|scope| {
         scope.spawn(move || {
@@ -90,7 +91,8 @@ fn a_hundred_thousand_games_and_a_very_long_one_fit_under_the_cap() {
 
 #[test]
 fn a_command_left_open_in_the_longest_comment_is_written_whole() {
-    let (scratch, comment) = (Scratch::new(), format!("{{[%open{}}}", " a".repeat(500_000)));
+    let scratch = Scratch::new();
+    let comment = format!("{{[%open{}}}", " a".repeat(500_000));
     scratch.write("game", format!("1. 32-28 {comment} *"));
     assert!(capped(&scratch, "pdn convert game").stdout.contains(&comment));
 }

@@ -6,6 +6,7 @@ mod commands;
 mod draws;
 mod dxp;
 mod formats;
+mod free_text;
 mod frysk;
 mod game_files;
 mod generators;

@@ -37,13 +37,11 @@ pub fn draw(game: &History<AnyGame>, is_flipped: bool) -> String {
             .bg_color(Some(Ansi256Color(ground).into()));
         format!("{style}{text}{style:#}")
     };
-    let (width, height, is_chequered) =
-        (picture.width as usize, picture.height as usize, picture.is_chequered());
+    let (width, height) = (picture.width as usize, picture.height as usize);
+    let is_chequered = picture.is_chequered();
     let mut cells = vec![vec![paint(LIGHT_SQUARE, LIGHT_SQUARE, "   "); width]; height];
-    let (mut key, mut files) = (
-        vec![vec!["  ".to_owned(); if is_chequered { width } else { 1 }]; height],
-        vec![String::new(); width],
-    );
+    let mut key = vec![vec!["  ".to_owned(); if is_chequered { width } else { 1 }]; height];
+    let mut files = vec![String::new(); width];
     for (index, place) in picture.places.iter().enumerate() {
         let (row, column) = (place.row as usize, place.column as usize);
         let ground = if last.contains(&index) {

@@ -67,6 +67,8 @@ struct Table {
     engine_side: Option<Player>,
     is_flipped: bool,
     time: Duration,
+    /// The game as it was resumed, whose notes and earlier parts are saved again.
+    resumed: Option<Record>,
 }
 
 fn say(text: impl Display) -> io::Result<()> {
@@ -75,7 +77,8 @@ fn say(text: impl Display) -> io::Result<()> {
 
 pub fn run(arguments: &Arguments, rules: &AnyGame) -> Result<()> {
     let mut table = Table::set_up(arguments, rules)?;
-    let (mut prompt, mut shown) = (Prompt::new()?, None);
+    let mut prompt = Prompt::new()?;
+    let mut shown = None;
     say(HELP)?;
     loop {
         let position = *table.game.position();
@@ -103,7 +106,8 @@ impl Table {
         let game = saved
             .as_ref()
             .map_or_else(|| arguments.position.history(rules), |record| Ok(record.history()))?;
-        let (start, sides) = (*game.position(), [Player::First, Player::Second]);
+        let start = *game.position();
+        let sides = [Player::First, Player::Second];
         let saved_engine = |record: &Record| {
             sides.into_iter().find_map(|side| {
                 Some((
@@ -137,11 +141,12 @@ impl Table {
             ))?;
         }
         let is_flipped = start.draughts().is_some() && engine_side == Some(Player::First);
-        Ok(Self { engine, game, engine_side, is_flipped, time: arguments.time })
+        Ok(Self { engine, game, engine_side, is_flipped, time: arguments.time, resumed: saved })
     }
 
     fn show(&self) -> io::Result<()> {
-        let (position, moves) = (self.game.position(), in_reading_order(self.game.position()));
+        let position = self.game.position();
+        let moves = in_reading_order(position);
         say(board::draw(&self.game, self.is_flipped))?;
         match self.game.ending() {
             Some(ending) => say(ending_text(position, ending)),
@@ -234,7 +239,11 @@ impl Table {
     }
 
     fn save(&self, path: &Path) -> Result<()> {
-        let mut record = Record::new(&self.game);
+        let mut record = self.resumed.clone().unwrap_or_else(|| Record::new(&self.game));
+        if record.history() != self.game {
+            record.follow(&self.game);
+            record.tags.set("Result", "*");
+        }
         record.tags.set("Event", saves::EVENT);
         for side in [Player::First, Player::Second] {
             let engine = format!("{ENGINE_NAME}{}", self.engine.options().level().number());
