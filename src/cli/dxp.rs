@@ -1,6 +1,6 @@
 //! `damier dxp`: play another program over DamExchange.
 
-use std::io::{self, BufRead, ErrorKind, Write};
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,9 +13,11 @@ use super::arguments::{EngineArguments, PositionArguments, Usage};
 use super::console::{Console, note};
 use crate::engine::Engine;
 use crate::files::{Kind, Output};
-use crate::game::{AnyGame, Described, History, Player};
+use crate::game::{AnyGame, Described, History, Notation, Player};
 use crate::protocol::dxp::link::Link;
+use crate::protocol::dxp::message::GameRequest;
 use crate::protocol::dxp::{News, Order, PORT, Peer, Plan, socket_address};
+use crate::protocol::fits_in_letters;
 use crate::text::parse_duration;
 
 const CONNECTION_POLL: Duration = Duration::from_millis(10);
@@ -83,6 +85,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
         time: arguments.time,
         moves: arguments.move_limit,
     };
+    check(&plan, rules, arguments.initiator)?;
     let mut engine = Engine::new(History::new(*rules));
     *engine.options_mut() = arguments.engine.options()?;
     engine.prepare()?;
@@ -134,10 +137,42 @@ fn accept(listener: &TcpListener, orders: &Receiver<Order>) -> io::Result<Option
     }
 }
 
+/// Says what DXP cannot carry of the plan.
+fn check(plan: &Plan, rules: &AnyGame, is_initiator: bool) -> Result<(), Usage> {
+    if !is_initiator && plan.start != *rules {
+        return Err(Usage("only the initiator sets up a position: add --initiator".to_owned()));
+    }
+    if !fits_in_letters(&plan.start) {
+        return Err(Usage(format!(
+            "DXP cannot carry the count of king moves in {}",
+            plan.start.position_text()
+        )));
+    }
+    let time = GameRequest::nearest_time(plan.time);
+    if time != plan.time {
+        note(format!("warning: DXP cannot carry that time, so each side gets {} s", time.as_secs()));
+    }
+    Ok(())
+}
+
 /// The file is claimed only for the moment, so that several connections can share it.
 fn add_to(path: &Path, text: &str) -> anyhow::Result<()> {
     let output = Output::claim_in_turn(path, Kind::Games)?;
-    output.append()?.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    let mut file = output.append()?;
+    let mut add = || {
+        let mut ends = [b'\n'; 4];
+        if output.has_content() && file.metadata()?.len() > 1 {
+            file.read_exact(&mut ends[..2])?;
+            file.seek(SeekFrom::End(-2))?;
+            file.read_exact(&mut ends[2..])?;
+        }
+        if ends.contains(&0) {
+            return Err(io::Error::other("it is in UTF-16: `damier pdn convert` makes it UTF-8"));
+        }
+        let gap = if ends[3] == b'\n' || text.is_empty() { "" } else { "\n\n" };
+        file.write_all([gap, text].concat().as_bytes())
+    };
+    add().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn show(news: News, out: Option<&Path>, console: Console) -> anyhow::Result<()> {

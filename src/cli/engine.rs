@@ -4,11 +4,12 @@ use std::io::{self, IsTerminal};
 
 use super::arguments::{Usage, default_options};
 use super::console::note;
-use crate::game::{AnyGame, Described, Notation};
+use crate::game::{AnyGame, Notation};
+use crate::protocol::hub::variant_of;
 use crate::protocol::{self, Protocol};
 
 pub fn run(protocol: Option<Protocol>, game: Option<AnyGame>) -> anyhow::Result<()> {
-    if let Some(game) = game.filter(|game| protocol == Some(Protocol::Hub) && game.draughts().is_none()) {
+    if let Some(game) = game.filter(|game| protocol == Some(Protocol::Hub) && variant_of(game).is_none()) {
         return Err(
             Usage(format!("Hub carries draughts only: use `damier ugi` for {}", game.game_name())).into()
         );

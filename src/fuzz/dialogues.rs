@@ -44,7 +44,8 @@ impl Write for Overheard {
 /// Every `go` must get one answer. The match runner also hears each line, as if from an engine.
 fn session(protocol: Protocol, answer: &str, input: &[u8]) {
     let script = [input, b"\nquit\n"].concat();
-    let (mut unread, mut searches) = (script.as_slice(), 0);
+    let mut unread = script.as_slice();
+    let mut searches = 0;
     while let Some(line) = read_line(&mut unread).unwrap() {
         crate::arena::hear_in_every_language(&line.text);
         match line.text.split_whitespace().next().map(str::to_ascii_lowercase).as_deref() {
@@ -73,7 +74,8 @@ pub fn dxp(input: &[u8]) {
     let mut engine = Engine::new(History::new(rules));
     *engine.options_mut() = small_options();
     let plan = Plan { games: 3, start: rules, first_colour: Player::Second, time: Duration::ZERO, moves: 2 };
-    let (plan, ponders) = (messages.starts_with(b"A").then_some(&plan), messages.len() % 2 == 0);
+    let plan = messages.starts_with(b"A").then_some(&plan);
+    let ponders = messages.len() % 2 == 0;
     let _it_may_leave_midway =
         Peer::new(link, &mut engine, rules, plan, ponders, &mut |_| Ok(())).run(&crossbeam_channel::never());
 }

@@ -10,12 +10,19 @@ mod ugi;
 use std::io::{self, Read, Write};
 
 use crate::engine::{Options, Playable};
-use crate::game::{AnyGame, Described, catalogue};
+use crate::game::{AnyGame, Described, Notation, catalogue};
 use hub::Hub;
 use input::Input;
 use output::Output;
 use session::{Dialect, Session};
 use ugi::Ugi;
+
+/// Whether the letters of Hub and DXP say all that decides the legal moves. They have no place for a count
+/// of a king's moves.
+pub fn fits_in_letters<G: Notation>(position: &G) -> bool {
+    let again = position.draughts().map(|board| position.parse_position(&board.letters()));
+    again.is_none_or(|again| again == Ok(position.with_fresh_counter()))
+}
 
 /// The time for a move when the client sets no limit, or none that can be read.
 const DEFAULT_MOVE_TIME: std::time::Duration = std::time::Duration::from_secs(1);
@@ -48,14 +55,15 @@ pub fn serve(
     options: Options,
     (commands, answers): (impl Read + Send + 'static, impl Write + 'static),
 ) -> anyhow::Result<()> {
-    let (mut input, mut output) = (Input::new(commands)?, Output::new(answers));
+    let mut input = Input::new(commands)?;
+    let mut output = Output::new(answers);
     let Some(protocol) = protocol.map_or_else(|| detect(&mut input, &mut output), |named| Ok(Some(named)))?
     else {
         return Ok(());
     };
     match protocol {
         Protocol::Hub => {
-            let draughts = game.filter(|game| game.draughts().is_some());
+            let draughts = game.filter(|game| hub::variant_of(game).is_some());
             if draughts != game {
                 output.line(&Hub::error("Hub carries draughts only: use UGI for this game"))?;
             }

@@ -87,7 +87,8 @@ struct Running<G> {
 
 impl<G: Playable> Session<G> {
     pub fn new(rules: G, options: Options, input: Input, output: Output) -> Self {
-        let (mut engine, request) = (Engine::new(History::new(rules)), ("start".to_owned(), String::new()));
+        let mut engine = Engine::new(History::new(rules));
+        let request = ("start".to_owned(), String::new());
         *engine.options_mut() = options;
         Self { engine, output, input, running: None, rules, request, refusal: None }
     }
@@ -216,6 +217,10 @@ impl<G: Playable> Session<G> {
     fn refuse_go<D: Dialect<G>>(&mut self, message: &str) -> Result<(), Failure> {
         self.output.line(&D::error(message))?;
         Ok(self.output.line(&D::answer(&self.rules, &[]))?)
+    }
+
+    pub fn has_refused_position(&self) -> bool {
+        self.refusal.is_some()
     }
 
     pub fn rules(&self) -> &G {

@@ -178,6 +178,7 @@ fn query<G: Playable>(session: &Session<G>, question: &str) -> Result<String, St
     let game = session.engine.game();
     Ok(match question.to_ascii_lowercase().as_str() {
         "p1turn" => (game.position().turn() == Player::First).to_string(),
+        "moves" if session.has_refused_position() => String::new(),
         "moves" => game
             .position()
             .legal_moves()
@@ -185,6 +186,9 @@ fn query<G: Playable>(session: &Session<G>, question: &str) -> Result<String, St
             .map(|mv| game.position().move_text(mv))
             .collect::<Vec<_>>()
             .join(" "),
+        // A referee that knows no rules would otherwise go on asking for moves for ever.
+        "gameover" if session.has_refused_position() => "true".to_owned(),
+        "result" if session.has_refused_position() => "none".to_owned(),
         "gameover" => game.ending().is_some().to_string(),
         "result" => match game.ending().map(|ending| ending.winner) {
             Some(Some(winner)) => format!("p{}win", winner.index() + 1),

@@ -170,3 +170,24 @@ fn pydraughts_plays_a_whole_game_over_dxp() {
     assert!(printed.contains("the engine won"), "{printed}");
     assert_eq!(engine.finish().code, Some(0));
 }
+
+#[test]
+fn the_initiator_spells_out_any_start_but_the_usual_one_and_says_what_it_cannot_carry() {
+    let back_rows = format!("BW{}{}{}", "z".repeat(5), "e".repeat(40), "w".repeat(5));
+    for (game, start) in [("frisian", "A"), ("frysk", &back_rows)] {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port().to_string();
+        let ours =
+            Running::start(&["dxp", "--game", game, "--initiator", "--time", "1s", "--connect", &port]);
+        let request = Other::new(listener.accept().unwrap().0).receive();
+        assert!(request.ends_with(&format!("0.1000{start}")), "{request}");
+        assert!(ours.finish().stderr.contains("each side gets 6 s"));
+    }
+    for (arguments, cause) in [
+        (&["--initiator", "W:WK43,45:B3,6,8,10:+0+343"][..], "cannot carry the count"),
+        (&["W:W43:B3"], "add --initiator"),
+    ] {
+        let end = crate::support::run(&[&["dxp", "--game", "frisian", "--port", "0"], arguments].concat());
+        assert!(end.code == Some(2) && end.stderr.contains(cause), "{}", end.stderr);
+    }
+}

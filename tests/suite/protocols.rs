@@ -114,3 +114,36 @@ fn every_go_gets_exactly_one_answer_whatever_surrounds_it() {
         assert_eq!((end.code, end.stderr.as_str()), (Some(0), ""));
     }
 }
+
+/// The last `info` of a short search over Hub.
+fn last_info(arguments: &[&str], commands: &str) -> String {
+    let mut engine = Running::start(arguments);
+    engine.send(format!("{commands}\ngo analyze"));
+    std::iter::repeat_with(|| engine.line()).take_while(|line| !line.starts_with("done")).last().unwrap()
+}
+
+#[test]
+fn hub_quotes_a_line_and_scores_a_table_win_as_scan_does() {
+    let one_move = last_info(&["hub"], "pos pos=W:W32:B28\nlevel depth=1");
+    assert!(one_move.contains("score=99.99") && one_move.ends_with("pv=32x23x28"), "{one_move}");
+    assert!(fits("* pv=\"* *\"", &last_info(&["hub"], "pos start\nlevel depth=4")));
+    for (side, sign) in [("W", ""), ("B", "-")] {
+        let info = last_info(&["hub"], &format!("pos pos={side}:WK46,K47,K48:B1\nlevel depth=1"));
+        assert!(info.contains(&format!("score={sign}89.9")), "{info}");
+    }
+}
+
+#[test]
+fn frysk_is_frisian_from_its_own_start() {
+    let is_from_back_row = |text: &str| (46..=50).any(|square| text.contains(&format!("{square}-4")));
+    let mut greeted = Running::start(&["hub", "--game", "frysk"]);
+    greeted.send("hub");
+    assert!(greeted.finish().stdout.contains("name=variant value=frisian"));
+    assert!(is_from_back_row(&last_info(&["hub", "--game", "frysk"], "pos start\nlevel depth=1")));
+    let by_name = "set-param name=variant value=frysk\npos start\nlevel depth=1";
+    assert!(is_from_back_row(&last_info(&["hub"], by_name)));
+
+    let mut engine = Running::start(&["ugi"]);
+    engine.send("setoption name Game value frysk\nposition startpos\nquery moves");
+    assert_eq!(engine.reply().split(' ').filter(|word| is_from_back_row(word)).count(), 9);
+}

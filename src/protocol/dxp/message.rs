@@ -10,6 +10,7 @@ use crate::text::{clamped_seconds, parse_number};
 pub const LONGEST_MESSAGE: usize = 127;
 const NAME_WIDTH: usize = 32;
 const VERSION: &str = "01";
+const USUAL_START: &str = "W:W31-50:B1-20";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
@@ -58,13 +59,18 @@ impl Claim {
 }
 
 impl GameRequest {
-    /// A request whose time is the longest that the field can hold without passing `time`, or else
-    /// the shortest that it can.
-    pub fn new<G: Notation>(name: &str, start: &G, follower: Player, time: Duration, moves: u32) -> Self {
-        let is_usual = start.parse_position("start") == Ok(*start);
-        let position = start.draughts().filter(|_| !is_usual).map(|board| board.letters());
+    /// The longest time that the field can hold without passing `time`, or else the shortest that it can.
+    pub fn nearest_time(time: Duration) -> Duration {
         let tenths = (time.as_secs() / 6).clamp(1, 9990);
-        let time = Duration::from_secs(6 * if tenths < 100 { tenths } else { tenths / 10 * 10 });
+        Duration::from_secs(6 * if tenths < 100 { tenths } else { tenths / 10 * 10 })
+    }
+
+    pub fn new<G: Notation>(name: &str, start: &G, follower: Player, time: Duration, moves: u32) -> Self {
+        // The other side may know the rules and not the game, so no other start goes without saying.
+        let is_usual =
+            start.parse_position("start") == Ok(*start) && start.parse_position(USUAL_START) == Ok(*start);
+        let position = start.draughts().filter(|_| !is_usual).map(|board| board.letters());
+        let time = Self::nearest_time(time);
         Self {
             is_known_version: true,
             name: name.to_owned(),
@@ -83,8 +89,8 @@ impl GameRequest {
 impl Message {
     pub fn of_move<G: Notation>(position: &G, mv: Move, used: Duration) -> Option<Self> {
         let parts = position.draughts()?.parts(mv);
-        let (seconds, taken) =
-            (used.as_secs().min(9999) as u32, squares(parts.taken).map(Square::number).collect());
+        let seconds = used.as_secs().min(9999) as u32;
+        let taken = squares(parts.taken).map(Square::number).collect();
         Some(Self::Move { seconds, from: parts.from.number(), to: parts.to.number(), taken })
     }
 
@@ -175,8 +181,9 @@ impl Fields<'_> {
     }
 
     fn played_move(&mut self) -> Result<Message, String> {
-        let (seconds, from, to) =
-            (self.number(4, "the time")?, self.number(2, "the start")?, self.number(2, "the end")?);
+        let seconds = self.number(4, "the time")?;
+        let from = self.number(2, "the start")?;
+        let to = self.number(2, "the end")?;
         let taken = (0..self.number(2, "the count")?)
             .map(|_| self.number(2, "a taken square"))
             .collect::<Result<_, _>>()?;

@@ -53,7 +53,6 @@ impl<'a> Peer<'a> {
         ponders: bool,
         tell: &'a mut dyn FnMut(News) -> Result<()>,
     ) -> Self {
-        let (bout, search, awaited, games_played, has_heard, is_finished) = Default::default();
         Self {
             link,
             engine,
@@ -61,13 +60,13 @@ impl<'a> Peer<'a> {
             rules,
             plan,
             ponders,
-            bout,
-            search,
+            bout: None,
+            search: None,
             turn_began: Instant::now(),
-            awaited,
-            games_played,
-            has_heard,
-            is_finished,
+            awaited: None,
+            games_played: 0,
+            has_heard: false,
+            is_finished: false,
         }
     }
 
@@ -300,7 +299,8 @@ impl<'a> Peer<'a> {
         }
         if let Some((Awaited::GameEnd { is_last: we_said_last }, _)) = self.awaited.take() {
             // An answer is never answered. Nor is its reason believed: pydraughts echoes ours.
-            (verdict, is_last) = (Claim::Unknown, is_last || we_said_last);
+            verdict = Claim::Unknown;
+            is_last |= we_said_last;
         } else {
             is_last |= self.is_last_game();
             self.send(&Message::GameEnd { verdict: Claim::Unknown, is_last });
@@ -341,7 +341,8 @@ impl<'a> Peer<'a> {
         if let Some((bout, plies)) = self.bout.as_mut().zip(plies) {
             bout.take_back_to(plies);
         }
-        (self.search, self.turn_began) = (None, Instant::now());
+        self.search = None;
+        self.turn_began = Instant::now();
         self.take_turn()
     }
 }

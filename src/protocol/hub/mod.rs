@@ -6,10 +6,10 @@ mod params;
 
 use super::session::{self, Dialect, Failure};
 use super::unknown_command;
-use crate::engine::{Purpose, Report};
+use crate::engine::{Purpose, Report, Score};
 use crate::game::{AnyGame, Described, Move, Notation, write_line};
 use level::Level;
-use message::{Arguments, quoted};
+use message::{Arguments, quoted, quoted_if_needed};
 pub use params::variant_of;
 
 type Session = session::Session<AnyGame>;
@@ -24,6 +24,12 @@ pub struct Hub {
 /// A move as Hub writes it, with the squares that it takes from.
 pub fn move_text<G: Notation>(position: &G, mv: Move) -> String {
     position.draughts().map_or_else(|| position.move_text(mv), |board| board.move_with_taken_squares(mv))
+}
+
+/// Clients know Scan's scale, on which a win by the tables is 90 less the way there. Ours is 80.
+fn score_in_men(score: Score) -> f64 {
+    let is_by_tables = score.is_decisive() && score.plies_to_end().is_none();
+    score.men() + if is_by_tables { 10.0f64.copysign(score.men()) } else { 0.0 }
 }
 
 impl Dialect<AnyGame> for Hub {
@@ -70,11 +76,11 @@ impl Dialect<AnyGame> for Hub {
         vec![format!(
             "info depth={} score={:.2} nodes={} time={:.3} nps={:.1} pv={}",
             report.depth,
-            report.score().men(),
+            score_in_men(report.score()),
             report.nodes,
             report.elapsed.as_secs_f64(),
             report.nodes_per_second() / 1e6,
-            quoted(&write_line(position, report.principal_variation(), move_text).join(" ")),
+            quoted_if_needed(&write_line(position, report.principal_variation(), move_text).join(" ")),
         )]
     }
 
