@@ -54,7 +54,8 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
 
 fn show_lines(position: &AnyGame, report: &Report, console: Console) -> io::Result<()> {
     const MOST_MOVES_SHOWN: usize = 12;
-    let (seconds, nodes) = (report.elapsed.as_secs_f64(), grouped(report.nodes));
+    let seconds = report.elapsed.as_secs_f64();
+    let nodes = grouped(report.nodes);
     report.lines.iter().try_for_each(|line| {
         let moves = position.line_text(&line.moves[..line.moves.len().min(MOST_MOVES_SHOWN)]).join(" ");
         console.text(format!("{:>5} {:>11} {seconds:>8.3}s {nodes:>15}  {moves}", report.depth, line.score))

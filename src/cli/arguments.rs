@@ -1,11 +1,12 @@
 //! Arguments that several commands share.
 
+use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
 
 use crate::engine::{self, Algorithm, Depth, Level, Limits, Options};
-use crate::game::{self, AnyGame, History};
+use crate::game::{self, AnyGame, History, Notation};
 use crate::text::parse_duration;
 
 /// A mistake in the command line that its parser could not see. It exits with 2.
@@ -19,6 +20,31 @@ impl From<engine::Error> for Usage {
     }
 }
 
+/// What `--game` said.
+#[derive(Clone, Copy)]
+pub struct NamedGame {
+    pub start: AnyGame,
+    /// Without a size in its name, a game is played on any board.
+    is_sized: bool,
+}
+
+impl NamedGame {
+    pub fn parse(name: &str) -> Result<Self, game::Error> {
+        let start = AnyGame::start(name)?;
+        let adds_to_the_name = name.trim().chars().count() > start.description.name.len();
+        Ok(Self { start, is_sized: adds_to_the_name && name.contains(|c: char| c.is_ascii_digit()) })
+    }
+
+    /// Refuses `what`, unless it is of this game.
+    pub fn check(self, what: &dyn std::fmt::Display, found: &AnyGame) -> Result<(), game::Error> {
+        let (told, name) = (self.start.game_name(), found.game_name());
+        if found.description == self.start.description && (!self.is_sized || name == told) {
+            return Ok(());
+        }
+        Err(game::Error::Game(format!("{what} is for {name}, but --game says {told}")))
+    }
+}
+
 #[derive(Args)]
 pub struct PositionArguments {
     /// The position: start, a FEN, Hub's 51 letters, or Kōnane's rows and side to move
@@ -28,13 +54,35 @@ pub struct PositionArguments {
     /// Moves to play from the position, such as "32-28 19-23"
     #[arg(long, default_value = "", hide_default_value = true)]
     moves: String,
+
+    #[arg(from_global)]
+    pub game: Option<NamedGame>,
 }
 
 impl PositionArguments {
     pub fn history(&self, rules: &AnyGame) -> Result<History<AnyGame>, game::Error> {
         // Without quotes, the shell splits a position at its spaces.
-        History::from_text(rules, &self.position.join(" "), &self.moves)
+        let text = self.position.join(" ");
+        let start = rules
+            .parse_position(&text)
+            .map_err(|cause| mistaken_file(&text, "a position").unwrap_or(cause))?;
+        self.game.iter().try_for_each(|game| game.check(&"the position", &start))?;
+        let mut game = History::new(start);
+        game.play_text(&self.moves).map_err(|cause| mistaken_file(&self.moves, "moves").unwrap_or(cause))?;
+        Ok(game)
     }
+}
+
+fn mistaken_file(text: &str, wanted: &str) -> Option<game::Error> {
+    let path = Path::new(text);
+    let has_extension = path
+        .extension()
+        .is_some_and(|it| it.len() == 3 && it.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic));
+    let what = if path.is_dir() { "a folder" } else { "a file" };
+    let hint = "`damier pdn positions FILE` prints the positions that a file holds";
+    (path.exists() || has_extension).then(|| {
+        game::Error::Position(format!("'{}' is the name of {what}, not {wanted}: {hint}", path.display()))
+    })
 }
 
 /// The engine's defaults, with the user's data directory.
@@ -76,6 +124,12 @@ impl EngineArguments {
         self.threads.is_some()
     }
 
+    /// The flags that choose how to search, if any was given.
+    pub fn choice_of_search(&self) -> Option<&'static str> {
+        let is_weakened = self.level.is_some_and(|level| level != Level::BEST);
+        is_weakened.then_some("--level").or((self.search != Algorithm::Auto).then_some("--search"))
+    }
+
     pub fn has_hash(&self) -> bool {
         self.hash.is_some()
     }
@@ -100,11 +154,13 @@ pub struct WorkerArguments {
 }
 
 impl WorkerArguments {
-    pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
+    pub fn count(&self) -> Result<usize, Usage> {
         let threads = self.threads.unwrap_or(crate::machine::cores() as u64);
-        Ok(engine::thread_pool(
-            engine::within("the number of threads", threads, Options::thread_range()).map_err(Usage::from)?,
-        )?)
+        Ok(engine::within("the number of threads", threads, Options::thread_range())?)
+    }
+
+    pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
+        Ok(engine::thread_pool(self.count()?)?)
     }
 }
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Error, Result, ensure};
 use clap::Subcommand;
 use serde_json::json;
 
-use super::arguments::{PositionArguments, WorkerArguments};
-use super::console::{Console, columns, interruptions, progress_bar};
+use super::arguments::{NamedGame, PositionArguments, WorkerArguments};
+use super::console::{Console, columns, interruptions, note, progress_bar};
 use super::pdn::for_each_game;
 use crate::book::{Book, BookSource, Values};
 use crate::eval::WeightsSource;
@@ -23,6 +23,9 @@ const BATCH: usize = 16;
 pub struct Arguments {
     #[command(subcommand)]
     action: Action,
+
+    #[arg(from_global)]
+    game: Option<NamedGame>,
 }
 
 #[derive(Subcommand)]
@@ -86,6 +89,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> Result<(
             let mut all = books.clone();
             all.extend(output.has_content().then(|| out.clone()));
             let book = joined(&all)?;
+            arguments.game.iter().try_for_each(|game| game.check(&"the book", &book.start))?;
             output.write(&book.to_bytes())?;
             Ok(summarise(&book, console)?)
         }
@@ -137,8 +141,10 @@ fn build(arguments: &BuildArguments, rules: &AnyGame, console: Console) -> Resul
     });
     let mut maker =
         Bookmaker::new(book, arguments.weights.weights_for(rules).map_err(Error::msg)?, arguments.nodes);
-    let (pool, interrupted, bar, mut played) =
-        (arguments.workers.pool()?, interruptions()?, progress_bar(wanted as u64), played.into_iter());
+    let pool = arguments.workers.pool()?;
+    let interrupted = interruptions()?;
+    let bar = progress_bar(wanted as u64);
+    let mut played = played.into_iter();
     loop {
         output.write(&maker.book.to_bytes())?;
         bar.set_position(maker.book.positions() as u64);
@@ -156,8 +162,11 @@ fn build(arguments: &BuildArguments, rules: &AnyGame, console: Console) -> Resul
 
 /// Those that the book lacks, earliest plies first.
 fn positions_of_games(arguments: &BuildArguments, book: &Book, console: Console) -> Result<Vec<AnyGame>> {
-    let (mut seen, mut found) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut found = Vec::new();
+    let mut unused = 0;
     let tally = for_each_game(&arguments.pdn, &book.start, console, |_, record| {
+        unused += u64::from(record.start != book.start);
         let opening =
             record.positions().take(arguments.plies).enumerate().filter(|_| record.start == book.start);
         found.extend(
@@ -166,12 +175,19 @@ fn positions_of_games(arguments: &BuildArguments, book: &Book, console: Console)
         Ok(())
     })?;
     ensure!(tally.unreadable_files == 0, "{} of the files could not be read", tally.unreadable_files);
+    if unused > 0 {
+        note(format!(
+            "warning: {unused} games are left out, as they do not start as {} does",
+            book.start.game_name()
+        ));
+    }
     found.sort_by_key(|&(ply, _)| ply);
     Ok(found.into_iter().map(|(_, position)| position).collect())
 }
 
 fn show(position: &PositionArguments, source: &BookSource, rules: &AnyGame, console: Console) -> Result<()> {
     let rules = if let BookSource::File { book, .. } = source { &book.start } else { rules };
+    position.game.iter().try_for_each(|game| game.check(&"the book", rules))?;
     let position = *position.history(rules)?.position();
     let book = source
         .book_for(&position)

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use comfy_table::{CellAlignment, Table, presets};
 use crossbeam_channel::{Receiver, bounded};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -65,19 +66,21 @@ pub fn interruptions() -> anyhow::Result<Receiver<()>> {
 
 /// Lines up a table, with the first column to the left and the others to the right.
 pub fn columns(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate();
-        cells
-            .map(
-                |(at, (cell, &width))| {
-                    if at == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
-                },
-            )
-            .collect::<String>()
-    };
-    rows.iter().map(|row| line(row) + "\n").collect()
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for (at, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if at == 0 { 0 } else { 2 }, 0));
+        column.set_cell_alignment(if at == 0 { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    table.lines().map(|line| line + "\n").collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn columns_line_up_whatever_the_script() {
+        let rows = [["name", "n"], ["周伟", "10"], ["é", "200"]].map(|row| row.map(str::to_owned).to_vec());
+        assert_eq!(super::columns(&rows), "name    n\n周伟   10\né     200\n");
+        assert_eq!(super::columns(&[]), "");
+    }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::arguments::Usage;
-use super::console::Console;
+use super::arguments::{NamedGame, Usage};
+use super::console::{Console, note};
 use super::{book, standings};
 use crate::arena::{self, Sprt, Standings};
 use crate::book::is_book;
@@ -28,11 +28,17 @@ pub struct Arguments {
     /// Apply this test to the joined games: ELO0,ELO1[,ALPHA,BETA]
     #[arg(long, value_name = "BOUNDS", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+
+    #[arg(from_global)]
+    game: Option<NamedGame>,
 }
 
 pub fn run(arguments: &Arguments, console: Console) -> anyhow::Result<()> {
     let mut shares = arguments.shares.clone();
     let kind = shares.iter().find_map(|share| binary_kind(share)).unwrap_or(Kind::Games);
+    if arguments.game.is_some() {
+        note("warning: --game has no effect here, since the files say which game they hold");
+    }
     let output = arguments.out.as_ref().map(|path| Output::claim(path, kind)).transpose()?;
     // What is already in the target is kept, like any other share.
     shares.extend(output.iter().filter(|output| output.has_content()).map(|output| output.path().to_owned()));

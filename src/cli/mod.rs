@@ -30,10 +30,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::game::{AnyGame, Notation, catalogue};
+use crate::game::{AnyGame, catalogue};
 use crate::protocol::Protocol;
 pub use added_game::run_game;
-use arguments::Usage;
+use arguments::{NamedGame, Usage};
 use console::Console;
 
 /// An engine for international draughts and Kōnane.
@@ -42,9 +42,9 @@ use console::Console;
 #[derive(Parser)]
 #[command(name = "damier", version)]
 struct Cli {
-    #[arg(long, global = true, value_name = "NAME", value_parser = AnyGame::start)]
+    #[arg(long, global = true, value_name = "NAME", value_parser = NamedGame::parse)]
     #[arg(help = format!("The game, {} unless told. The games are {}", catalogue::DEFAULT.name, AnyGame::names()))]
-    game: Option<AnyGame>,
+    game: Option<NamedGame>,
 
     /// Print one JSON object a line, the final result last
     #[arg(long, global = true)]
@@ -121,16 +121,17 @@ fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    let game = cli.game.map_or_else(|| AnyGame::of(catalogue::DEFAULT), Ok)?;
+    let named = cli.game.map(|game| game.start);
+    let game = named.map_or_else(|| AnyGame::of(catalogue::DEFAULT), Ok)?;
     let console = Console::new(cli.json);
     match cli.command {
-        None => engine::run(None, cli.game),
-        Some(Command::Hub) => engine::run(Some(Protocol::Hub), cli.game),
-        Some(Command::Ugi) => engine::run(Some(Protocol::Ugi), cli.game),
+        None => engine::run(None, named),
+        Some(Command::Hub) => engine::run(Some(Protocol::Hub), named),
+        Some(Command::Ugi) => engine::run(Some(Protocol::Ugi), named),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments, &game, console),
         Some(Command::Moves(arguments)) => moves::run(&arguments, &game, console),
         Some(Command::Perft(arguments)) => perft::run(&arguments, &game, console),
-        Some(Command::Match(arguments)) => play_match::run(*arguments, cli.game, game, console),
+        Some(Command::Match(arguments)) => play_match::run(*arguments, named, game, console),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &game, console),
         Some(Command::Train(arguments)) => train::run(arguments, console),
         Some(Command::Book(arguments)) => book::run(&arguments, &game, console),

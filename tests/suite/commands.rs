@@ -101,3 +101,43 @@ fn shells_and_man_learn_every_command() {
     assert!(run(&["man"]).stdout.contains("damier\\-analyse(1)"));
     assert!(scratch.read("man1/damier-tables-build.1").contains("pieces"));
 }
+
+#[test]
+fn a_position_must_be_of_the_size_that_the_game_names() {
+    let small = "bwbw/wbwb/bwbw/wbwb b";
+    for command in ["solve", "moves", "analyse", "diagram"] {
+        for game in ["konane-5x5", "konane-10x10"] {
+            let end = run(&[command, "--game", game, small]);
+            assert!(
+                end.code == Some(1) && end.stderr.contains("is for konane-4x4"),
+                "{command}: {}",
+                end.stderr
+            );
+        }
+    }
+    for game in ["konane", "konane-4x4"] {
+        assert_eq!(run(&["--game", game, "moves", small]).code, Some(0));
+    }
+}
+
+#[test]
+fn a_file_in_place_of_a_position_is_called_a_file() {
+    let scratch = crate::support::Scratch::new();
+    scratch.write("game", "1. 32-28 *");
+    for arguments in
+        ["moves ./game", "moves games/absent.pdn", "moves --game konane game", "moves --moves game"]
+    {
+        assert!(scratch.run(arguments).stderr.contains("is the name of a file"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_resumed_game_is_saved_with_its_notes_and_its_set_ups() {
+    let scratch = crate::support::Scratch::new();
+    let moves = "1. 32-28 {early} /FEN \"W:W31,32:B1,2\"/ 1. 31-26 {late} 1-6";
+    scratch.write("game", format!("[Event \"Damier game\"] {moves} 2. 32-27 {{undone}} *"));
+    let mut table = crate::support::Running::of(&mut scratch.command("play --resume game --side both"));
+    table.send("undo\n32-28\nsave game\nquit");
+    assert_eq!(table.finish().code, Some(0));
+    assert!(scratch.read("game").contains(&format!("{moves} 2. 32-28 *")), "{}", scratch.read("game"));
+}

@@ -1,8 +1,9 @@
 //! Every long job, on a full disk and killed at random moments.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rand::prelude::*;
 
@@ -25,6 +26,23 @@ fn files(scratch: &Scratch) -> Files {
     files_below(scratch.path("").as_ref(), "".as_ref())
 }
 
+/// If the kill comes too late, the folder is put back as it was.
+fn kill_before_its_end(scratch: &Scratch, job: &str, delay: Duration, finished: &Files) -> bool {
+    let before = files(scratch);
+    let mut running = Running::of(&mut scratch.command(job));
+    std::thread::sleep(delay);
+    running.child.kill().unwrap();
+    let was_running = running.child.wait().unwrap().signal() == Some(9);
+    let after = files(scratch);
+    if was_running && finished.iter().any(|(name, bytes)| after.get(name) != Some(bytes)) {
+        return true;
+    }
+    let path = |name: &PathBuf| scratch.path(name.to_str().unwrap());
+    after.keys().for_each(|name| std::fs::remove_file(path(name)).unwrap());
+    before.iter().for_each(|(name, bytes)| std::fs::write(path(name), bytes).unwrap());
+    false
+}
+
 /// Runs `job` in one folder undisturbed, and in another through every mishap. Both begin as `prepare`
 /// leaves them. All the while, `is_unharmed` compares each of those earlier files with what it has become.
 fn run_twice(
@@ -35,9 +53,11 @@ fn run_twice(
     let [calm, troubled] = [Scratch::new(), Scratch::new()];
     prepare(&calm);
     prepare(&troubled);
-    let (earlier, began) = (files(&troubled), Instant::now());
+    let earlier = files(&troubled);
+    let began = Instant::now();
     assert_eq!(calm.run(job).stderr, "");
-    let (usual_time, expected) = (began.elapsed(), files(&calm));
+    let usual_time = began.elapsed();
+    let expected = files(&calm);
     let check_earlier_files = || {
         let now = files(&troubled);
         for (name, bytes) in &earlier {
@@ -57,9 +77,10 @@ fn run_twice(
 
     let mut rng = SmallRng::seed_from_u64(9);
     for _ in 0..KILLS {
-        let running = Running::of(&mut troubled.command(job));
-        std::thread::sleep(usual_time.mul_f64(rng.random_range(0.0..0.5)));
-        drop(running);
+        let delay = usual_time.mul_f64(rng.random_range(0.05..0.5));
+        let is_killed =
+            (0..8).any(|halvings| kill_before_its_end(&troubled, job, delay / (1 << halvings), &expected));
+        assert!(is_killed, "the job always ended before it could be killed");
         check_earlier_files();
     }
     let end = troubled.run(job);

@@ -20,7 +20,8 @@ fn brute_force_wins(at: &AnyGame, known: &mut HashMap<u64, bool>) -> bool {
 
 #[test]
 fn the_solver_agrees_with_brute_force_on_random_positions() {
-    let (mut rng, known) = (SmallRng::seed_from_u64(4), &mut HashMap::new());
+    let mut rng = SmallRng::seed_from_u64(4);
+    let known = &mut HashMap::new();
     let mut limits = Limits::default();
     (limits.nodes, limits.purpose) = (Some(1 << 40), Purpose::Play);
     let mut wins = 0;
@@ -62,8 +63,10 @@ fn the_solver_agrees_with_the_published_results() {
 
 #[test]
 fn all_gives_the_result_of_every_move() {
-    let (text, known) = ("bw2b/wbwbw/bwbw1/wbwb1/bwbwb b", &mut HashMap::new());
-    let (at, end) = (position("konane", text), run(&["solve", "--game", "konane", text, "--all", "--json"]));
+    let text = "bw2b/wbwbw/bwbw1/wbwb1/bwbwb b";
+    let known = &mut HashMap::new();
+    let at = position("konane", text);
+    let end = run(&["solve", "--game", "konane", text, "--all", "--json"]);
     let lines: Vec<Value> = end.stdout.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(lines.len(), at.legal_moves().len() + 1);
     for (mv, line) in at.legal_moves().into_iter().zip(&lines) {
@@ -82,7 +85,8 @@ fn all_gives_the_result_of_every_move() {
 
 #[test]
 fn shares_of_a_proof_join_and_leave_little_to_do() {
-    let (scratch, job) = (Scratch::new(), "solve --game konane-6x6 --threads 1 --hash 32 --json");
+    let scratch = Scratch::new();
+    let job = "solve --game konane-6x6 --threads 1 --hash 32 --json";
     let nodes = |result: &Value| result["nodes"].as_u64().unwrap();
     let shares = ["1/2 --out a", "2/2 --out b"]
         .map(|share| nodes(&scratch.run(&format!("{job} --shard {share}")).json()));
@@ -114,4 +118,31 @@ fn a_long_proof_says_in_its_log_how_it_stands() {
     let end = run(&["solve", "--game", "konane-7x8", "--threads", "1", "--hash", "8", "--time", "5s"]);
     assert!(end.stdout.starts_with("Black to move: unknown"), "{}", end.stdout);
     assert!(end.stderr.lines().any(|line| line.contains(" s: pass ") && line.contains(" of 7 found a ")));
+}
+
+#[test]
+fn the_exact_solver_refuses_what_it_cannot_follow() {
+    for flag in ["--depth 3", "--level 2", "--search mcts", "--search alphabeta"] {
+        let end = Scratch::new().run(&format!("solve --game konane-4x4 {flag}"));
+        assert!(
+            end.code == Some(2) && end.stderr.contains(flag.split(' ').next().unwrap()),
+            "{}",
+            end.stderr
+        );
+    }
+}
+
+/// Their first touch is what made a short proof overrun its time.
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_proof_with_time_to_fill_them_asks_for_huge_pages() {
+    let has_huge_pages = std::fs::exists("/sys/kernel/mm/transparent_hugepage").unwrap();
+    for (limit, is_wanted) in [("--time 14s", false), ("--time 1h", has_huge_pages)] {
+        let scratch = Scratch::new();
+        let job = format!("solve --game konane-9x9 --threads 1 --hash 512 --out proof {limit}");
+        let running = Running::of(&mut scratch.command(&job));
+        crate::support::wait_until("the checkpoint", || std::fs::exists(scratch.path("proof")).unwrap());
+        let maps = std::fs::read_to_string(format!("/proc/{}/smaps", running.child.id())).unwrap();
+        assert_eq!(maps.lines().any(|line| line.starts_with("VmFlags") && line.contains(" hg")), is_wanted);
+    }
 }

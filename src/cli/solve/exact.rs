@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::Arguments;
 use super::progress::Progress;
+use crate::cli::arguments::Usage;
 use crate::cli::console::Console;
 use crate::endgame::Tables;
 use crate::engine::{Engine, Limits, Report, thread_pool};
@@ -40,8 +41,17 @@ impl<'a> Solver<'a> {
         engine: &Engine,
         interrupted: &'a Receiver<()>,
     ) -> anyhow::Result<Self> {
-        let (given, options, position) =
-            (&arguments.search.engine, engine.options(), engine.game().position());
+        let given = &arguments.search.engine;
+        let options = engine.options();
+        let position = engine.game().position();
+        let limits = arguments.search.limits.limits(None);
+        if let Some(flag) = limits.depth.map(|_| "--depth").or(given.choice_of_search()) {
+            let game = position.game_name();
+            let cause = format!(
+                "the exact solver of {game} takes no {flag}: limit it with --time or --nodes, or use `analyse`"
+            );
+            return Err(Usage(cause).into());
+        }
         let bytes =
             if given.has_hash() || position.position_text().matches(['b', 'w']).count() <= FEW_STONES + 1 {
                 options.hash_megabytes() << 20
@@ -51,7 +61,7 @@ impl<'a> Solver<'a> {
                     as usize
             };
         let checkpoint = arguments.out.as_ref().map(|path| Output::claim(path, Kind::Proofs)).transpose()?;
-        let job = Job::new(bytes)?;
+        let job = Job::new(position.description, bytes, &limits)?;
         if let Some(output) = &checkpoint {
             if output.has_content() {
                 job.resume(output.path())?;
@@ -63,7 +73,7 @@ impl<'a> Solver<'a> {
             job,
             pool: thread_pool(if given.has_threads() { options.threads() } else { machine::cores() })?,
             weights: options.weights_source().weights_for(position).map_err(anyhow::Error::msg)?,
-            limits: arguments.search.limits.limits(None),
+            limits,
             checkpoint,
             interrupted,
         })
@@ -75,7 +85,8 @@ impl<'a> Solver<'a> {
 
     pub fn share(&mut self, position: &AnyGame, shard: Shard, console: Console) -> anyhow::Result<()> {
         let report = self.run(position, Goal::Share(shard))?;
-        let (judged, seconds) = (self.job.positions_kept(), report.elapsed.as_secs_f64());
+        let judged = self.job.positions_kept();
+        let seconds = report.elapsed.as_secs_f64();
         console
             .text(format!("{judged} positions saved; {} nodes in {seconds:.3} s", grouped(report.nodes)))?;
         console.json(json!({ "result": "unknown", "best": null, "positions": judged, "nodes": report.nodes, "seconds": seconds }))?;
@@ -84,8 +95,11 @@ impl<'a> Solver<'a> {
     }
 
     fn run(&mut self, position: &AnyGame, goal: Goal) -> anyhow::Result<Report> {
-        let (control, mut progress, mut saved) = (Control::new(), Progress::new(), Instant::now());
-        let (threads, no_tables) = (self.pool.current_num_threads(), Tables::default());
+        let control = Control::new();
+        let mut progress = Progress::new();
+        let mut saved = Instant::now();
+        let threads = self.pool.current_num_threads();
+        let no_tables = Tables::default();
         let request = Request { threads, ..Request::plain(self.limits, &control, &no_tables, &self.weights) };
         let save = || self.checkpoint.iter().try_for_each(|output| self.job.save(output));
         let report = self.job.run(position, goal, &request, &self.pool, |nodes| {

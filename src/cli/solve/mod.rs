@@ -12,7 +12,8 @@ use super::arguments::Usage;
 use super::console::{Console, interruptions, spinner};
 use super::searching::{SearchArguments, search};
 use crate::engine::{Limits, Purpose, Report};
-use crate::game::{AnyGame, Family, Game, History, Move, Notation, Outcome};
+use crate::game::{AnyGame, Game, History, Move, Notation, Outcome};
+use crate::search::solver::Job;
 use crate::shard::Shard;
 use crate::text::grouped;
 
@@ -21,7 +22,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 #[derive(clap::Args)]
 #[command(
     after_help = "In draughts the move limits and repetition apply, and with no limit it gives up after a minute.
-In Kōnane it goes on until it has a proof, by default with every core and up to 1 GB."
+In Kōnane it goes on until it has a proof, by default with every core and up to 1 GB.
+That solver takes no --depth, --level or --search."
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -44,11 +46,12 @@ type Solver<'a> = dyn FnMut(&History<AnyGame>) -> anyhow::Result<Report> + 'a;
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
     let mut engine = arguments.search.engine(rules)?;
-    let (game, interrupted) = (engine.game().clone(), interruptions()?);
+    let game = engine.game().clone();
+    let interrupted = interruptions()?;
     let answer = |solver: &mut Solver| {
         if arguments.all { every_move(&game, solver, console) } else { one_result(&game, solver, console) }
     };
-    if let Family::Konane(_) = rules.description.family {
+    if Job::can_prove(rules) {
         let mut solver = exact::Solver::new(arguments, &engine, &interrupted)?;
         return match arguments.shard {
             Some(shard) => solver.share(game.position(), shard, console),
@@ -56,7 +59,11 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
         };
     }
     if arguments.out.is_some() {
-        return Err(Usage("--out and --shard are for Kōnane".to_owned()).into());
+        return Err(Usage(format!(
+            "--out and --shard are for the exact solver, which {} lacks",
+            rules.game_name()
+        ))
+        .into());
     }
     let limits = Limits { purpose: Purpose::Solve, ..arguments.search.limits.limits(Some(DEFAULT_TIME)) };
     answer(&mut |game| {
@@ -83,12 +90,16 @@ fn every_move(game: &History<AnyGame>, solver: &mut Solver, console: Console) ->
     if game.ending().is_some() {
         return one_result(game, solver, console);
     }
-    let (position, began, mut nodes, mut results) = (game.position(), Instant::now(), 0, Vec::new());
+    let position = game.position();
+    let began = Instant::now();
+    let mut nodes = 0;
+    let mut results = Vec::new();
     for mv in position.legal_moves() {
         let mut next = game.clone();
         next.play(mv);
         let report = solver(&next)?;
-        let (text, result) = (position.move_text(mv), report.proven.map(|outcome| -outcome));
+        let text = position.move_text(mv);
+        let result = report.proven.map(|outcome| -outcome);
         console.text(format!("{text:8} {}", name(result)))?;
         console.json(json!({ "move": text, "result": name(result) }))?;
         nodes += report.nodes;
@@ -112,7 +123,9 @@ fn conclude(
     (nodes, time): (u64, Duration),
     console: Console,
 ) -> anyhow::Result<()> {
-    let (result, line, seconds) = (name(result), position.line_text(line), time.as_secs_f64());
+    let result = name(result);
+    let line = position.line_text(line);
+    let seconds = time.as_secs_f64();
     console.text(format!("{} to move: {result}", position.player_name(position.turn())))?;
     if let Some(best) = line.first() {
         console.text(format!("Best move: {best}"))?;

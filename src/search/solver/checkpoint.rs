@@ -4,16 +4,15 @@
 //! is not yet proven, `?` and the number of its pass follow, as in `win?3`.
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::{Confidence, Verdict};
-use crate::container::Format;
+use crate::container::{Format, HEADER_BYTES};
 use crate::files;
-use crate::game::catalogue::KONANE;
-use crate::game::{AnyGame, Notation};
+use crate::game::{AnyGame, Description, Notation};
 
 const FORMAT: Format = Format { magic: *b"DMRPROOF", version: 1, name: "a file of Damier's proofs" };
 const LARGEST_FILE: u64 = 4 << 30;
@@ -22,9 +21,9 @@ pub fn is_checkpoint(path: &Path) -> bool {
     FORMAT.begins(path)
 }
 
-pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
+pub fn read(game: &'static Description, path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
     // A position gives its own size.
-    let rules = AnyGame::of(&KONANE)?;
+    let rules = AnyGame::of(game)?;
     let verdicts: BTreeMap<String, Verdict> = Confidence::passes()
         .flat_map(|confidence| [true, false].map(|wins| Verdict { wins, confidence }))
         .map(|verdict| (word(verdict), verdict))
@@ -35,7 +34,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
         Ok((rules.parse_position(position).map_err(|cause| cause.to_string())?, verdict))
     };
     let results = files::read_whole(path, LARGEST_FILE).and_then(|bytes| {
-        String::from_utf8_lossy(FORMAT.unwrap(KONANE.name, &bytes)?).lines().map(result).collect()
+        String::from_utf8_lossy(FORMAT.unwrap(game.name, &bytes)?).lines().map(result).collect()
     });
     results.map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))
 }
@@ -46,7 +45,11 @@ fn word(verdict: Verdict) -> String {
 }
 
 /// Writes the surest verdict of each position, and returns how many there are.
-pub fn write(verdicts: Vec<(AnyGame, Verdict)>, out: &mut dyn Write) -> anyhow::Result<usize> {
+pub fn write(
+    game: &Description,
+    verdicts: Vec<(AnyGame, Verdict)>,
+    out: &mut dyn Write,
+) -> anyhow::Result<usize> {
     let mut sorted = BTreeMap::new();
     for (position, verdict) in verdicts {
         let kept = sorted.entry(position.position_text()).or_insert(verdict);
@@ -59,10 +62,19 @@ pub fn write(verdicts: Vec<(AnyGame, Verdict)>, out: &mut dyn Write) -> anyhow::
     }
     let text: String =
         sorted.iter().map(|(position, &verdict)| format!("{position} {}\n", word(verdict))).collect();
-    out.write_all(&FORMAT.wrap(KONANE.name, text.as_bytes()))?;
+    out.write_all(&FORMAT.wrap(game.name, text.as_bytes()))?;
     Ok(sorted.len())
 }
 
 pub fn merge(paths: &[PathBuf], out: &mut dyn Write) -> anyhow::Result<usize> {
-    write(paths.iter().map(|path| read(path)).collect::<anyhow::Result<Vec<_>>>()?.concat(), out)
+    let game = game_of(paths.first().context("there is no proof to join")?)?;
+    write(game, paths.iter().map(|path| read(game, path)).collect::<anyhow::Result<Vec<_>>>()?.concat(), out)
+}
+
+fn game_of(path: &Path) -> anyhow::Result<&'static Description> {
+    let mut header = Vec::new();
+    files::open(path)?.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+    let (name, _) =
+        FORMAT.header(&header).map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))?;
+    Ok(AnyGame::start(&name).with_context(|| format!("cannot use {}", path.display()))?.description)
 }

@@ -8,24 +8,36 @@ use crossbeam_channel::{RecvTimeoutError, bounded};
 
 use super::{Goal, Outlook, Proofs, checkpoint, solve, with_solvable};
 use crate::files::Output;
-use crate::game::AnyGame;
+use crate::game::{AnyGame, Description};
 use crate::search::control::Monitor;
-use crate::search::{Report, Request};
+use crate::search::{Limits, Report, Request};
 
 const TICK: Duration = Duration::from_millis(50);
+/// In huge pages, on a slow virtual machine. Until all are touched, seconds can pass between looks at the clock.
+const FIRST_TOUCH_OF_A_GIGABYTE: Duration = Duration::from_secs(30);
 
 pub struct Job {
+    game: &'static Description,
     proofs: Proofs,
 }
 
 impl Job {
-    pub fn new(bytes: usize) -> anyhow::Result<Self> {
-        let job = Proofs::for_long_run(bytes).map(|proofs| Self { proofs });
-        job.with_context(|| format!("cannot allocate a hash of {} MB", bytes >> 20))
+    pub fn can_prove(game: &AnyGame) -> bool {
+        with_solvable!(game, _position => ()).is_some()
+    }
+
+    pub fn new(game: &'static Description, bytes: usize, limits: &Limits) -> anyhow::Result<Self> {
+        let proofs = Proofs::for_long_run(bytes);
+        let proofs = proofs.with_context(|| format!("cannot allocate a hash of {} MB", bytes >> 20))?;
+        let time_to_fill = FIRST_TOUCH_OF_A_GIGABYTE.mul_f64(bytes as f64 / f64::from(1 << 30));
+        if limits.move_time.is_none_or(|time| time > time_to_fill) {
+            proofs.ask_for_huge_pages();
+        }
+        Ok(Self { game, proofs })
     }
 
     pub fn resume(&self, path: &Path) -> anyhow::Result<()> {
-        for (position, verdict) in checkpoint::read(path)? {
+        for (position, verdict) in checkpoint::read(self.game, path)? {
             with_solvable!(position, position => self.proofs.record(&position, verdict));
         }
         Ok(())
@@ -69,7 +81,7 @@ impl Job {
     /// Writes a checkpoint.
     pub fn save(&self, output: &Output) -> anyhow::Result<()> {
         let mut draft = output.draft()?;
-        checkpoint::write(self.proofs.milestones(), &mut draft)?;
+        checkpoint::write(self.game, self.proofs.milestones(), &mut draft)?;
         Ok(draft.finish()?)
     }
 

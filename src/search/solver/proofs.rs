@@ -36,11 +36,13 @@ impl Proofs {
         })
     }
 
-    /// For a long proof, which no clock waits on.
+    /// For a proof that may be saved.
     pub fn for_long_run(bytes: usize) -> io::Result<Self> {
-        let proofs = Self { milestones: Some(DashMap::new()), ..Self::new(bytes)? };
-        proofs.buckets.ask_for_huge_pages();
-        Ok(proofs)
+        Ok(Self { milestones: Some(DashMap::new()), ..Self::new(bytes)? })
+    }
+
+    pub fn ask_for_huge_pages(&self) {
+        self.buckets.ask_for_huge_pages();
     }
 
     #[inline(always)]
