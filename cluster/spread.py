@@ -10,12 +10,13 @@ and no shared folder. Finished shards are kept beside --out, so the same command
 import argparse
 import hashlib
 import json
+import logging
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,8 +26,11 @@ from distributed import Client, KilledWorker, as_completed
 Files = dict[str, bytes]
 
 SHARE = "share"
-# Without this, a killed worker's shard would run on beside its replacement.
-DIE_WITH_PARENT = ["setpriv", "--pdeathsig", "KILL"]
+# Kills its process group once its input closes. Without it, a killed worker's shard would run on beside
+# its replacement.
+WATCHDOG = ["sh", "-c", "read -r line; kill -s KILL 0"]
+MOST_TABLE_BYTES = 256 << 20
+PLAYING_JOBS = ["selfplay", "match"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Job:
     damier: str
     arguments: list[str]
     files: Files
+    # Those of the files that may be run.
+    programs: frozenset[str]
+    # The data directory, if the workers have one. Otherwise the tables are among the files.
+    data: str | None
     shards: int
     retries: int
 
@@ -42,6 +50,7 @@ class Job:
 class Outcome:
     new_files: Files
     slices_waiting: int
+    messages: str
 
 
 def save(path: Path, content: bytes) -> None:
@@ -64,14 +73,26 @@ def run_shard(job: Job, shard: int) -> Outcome:
         folder = Path(scratch)
         for name, content in job.files.items():
             save(folder / name, content)
-        guard = DIE_WITH_PARENT if shutil.which(DIE_WITH_PARENT[0]) else []
-        command = [*guard, job.damier, *job.arguments, "--shard", f"{shard}/{job.shards}", "--json"]
-        environment = {**os.environ, "DAMIER_DATA": scratch}
-        end = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+        for name in job.programs:
+            (folder / name).chmod(0o700)
+        command = [job.damier, *job.arguments, "--shard", f"{shard}/{job.shards}", "--json"]
+        environment = {**os.environ, "DAMIER_DATA": job.data or scratch}
+        with subprocess.Popen(WATCHDOG, stdin=subprocess.PIPE, process_group=0) as watchdog:
+            end = subprocess.run(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                process_group=watchdog.pid,
+            )
         if end.returncode != 0:
             raise RuntimeError(f"shard {shard} ended with {end.returncode}: {end.stderr.strip()}")
         made = (path for path in folder.rglob("*") if path.relative_to(folder).as_posix() not in job.files)
-        return Outcome(read_all(folder, made), json.loads(end.stdout.splitlines()[-1]).get("waiting", 0))
+        result = json.loads(end.stdout.splitlines()[-1])
+        return Outcome(read_all(folder, made), result.get("waiting", 0), end.stderr)
 
 
 def run_shards(client: Client, job: Job, shards: Iterable[int]) -> Iterator[tuple[int, Outcome]]:
@@ -84,10 +105,10 @@ def run_shards(client: Client, job: Job, shards: Iterable[int]) -> Iterator[tupl
         shard = futures.pop(future)
         try:
             outcome = future.result()
-        except (RuntimeError, KilledWorker) as cause:
+        except (OSError, RuntimeError, KilledWorker) as cause:
             failure = cause
         else:
-            print(f"shard {shard} of {job.shards} is done", file=sys.stderr)
+            print(f"{outcome.messages}shard {shard} of {job.shards} is done", file=sys.stderr)
             yield shard, outcome
     if failure:
         raise failure
@@ -96,6 +117,7 @@ def run_shards(client: Client, job: Job, shards: Iterable[int]) -> Iterator[tupl
 def spread_and_merge(client: Client, job: Job, out: Path) -> int:
     """Returns the exit code of the last command."""
     identity = hashlib.sha256(repr((job.arguments, sorted(job.files.items()), job.shards)).encode())
+    identity.update((job.data or "").encode())
     folder = out.with_name(out.name + ".shards") / identity.hexdigest()[:12]
     folder.mkdir(parents=True, exist_ok=True)
     shares = {shard: folder / str(shard) for shard in range(1, job.shards + 1)}
@@ -110,18 +132,55 @@ def spread_and_merge(client: Client, job: Job, out: Path) -> int:
     return code
 
 
+def table_folder(damier: str, game: str) -> Path:
+    """Within a data directory. Games may share one, so the smallest build is made to show it."""
+    with tempfile.TemporaryDirectory(prefix="damier-") as scratch:
+        command = [damier, "tables", "build", "--game", game, "--pieces", "2"]
+        environment = {**os.environ, "DAMIER_DATA": scratch}
+        end = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+        if end.returncode != 0:
+            raise RuntimeError(end.stderr.strip().removeprefix("error: "))
+        return next(Path(scratch).rglob("*.dtb")).parent.relative_to(scratch)
+
+
+def built_tables() -> Files:
+    """Those that the job would play with on this machine."""
+    usual = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "damier"
+    data = Path(os.environ.get("DAMIER_DATA") or usual)
+    paths = list(data.glob("tables/*/*.dtb"))
+    if sum(path.stat().st_size for path in paths) > MOST_TABLE_BYTES:
+        raise RuntimeError(f"the tables in {data} are too large to send (the limit is 256 MB): use --data")
+    return read_all(data, paths)
+
+
+def plan(options: argparse.Namespace) -> Job:
+    files = {path.as_posix(): path.read_bytes() for path in options.send}
+    programs = frozenset(path.as_posix() for path in options.send if os.access(path, os.X_OK))
+    if options.job[0] in PLAYING_JOBS and not options.data:
+        files |= built_tables()
+    # A shard runs in a folder of its own, where a relative path finds only what was sent.
+    damier = options.damier
+    if Path(damier).as_posix() in programs:
+        damier = os.path.join(os.curdir, damier)
+    elif os.path.dirname(damier):
+        damier = os.path.abspath(damier)
+    data = options.data and os.path.abspath(options.data)
+    return Job(damier, options.job, files, programs, data, options.shards, options.retries)
+
+
 def build_tables(client: Client, job: Job, data: Path) -> None:
     """A size at a time, in waves: a slice waits for those that its crownings lead to."""
     parser = argparse.ArgumentParser(prog="tables build")
     parser.add_argument("--pieces", type=int, required=True)
     parser.add_argument("--game", default="international")
     wanted, rest = parser.parse_known_args(job.arguments)
+    folder = table_folder(job.damier, wanted.game)
     for pieces in range(2, wanted.pieces + 1):
         arguments = [*rest, "--game", wanted.game, "--pieces", str(pieces)]
         unfinished = list(range(1, job.shards + 1))
         while unfinished:
-            known = read_all(data, data.glob(f"tables/{wanted.game.lower()}/*.dtb"))
-            wave = run_shards(client, replace(job, arguments=arguments, files=known), unfinished)
+            known = read_all(data, (data / folder).glob("*.dtb"))
+            wave = run_shards(client, replace(job, arguments=arguments, files=job.files | known), unfinished)
             unfinished, has_advanced = [], False
             for shard, outcome in wave:
                 for name, content in outcome.new_files.items():
@@ -131,6 +190,19 @@ def build_tables(client: Client, job: Job, data: Path) -> None:
                     unfinished.append(shard)
             if unfinished and not has_advanced:
                 raise RuntimeError(f"a table in {data} is damaged: `damier tables stats` names it")
+
+
+def spread(client: Client, job: Job, out: Path) -> int:
+    try:
+        if job.arguments[0] != "tables":
+            return spread_and_merge(client, job, out)
+        build_tables(client, job, out)
+        return 0
+    # What Dask raises for a lost scheduler depends on the moment, and may be a plain Exception.
+    except Exception as cause:
+        if client.status == "running" and not isinstance(cause, CancelledError):
+            raise
+        raise RuntimeError("the scheduler is lost: the same command goes on from here") from cause
 
 
 def parse_options() -> argparse.Namespace:
@@ -144,11 +216,14 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--send", type=Path, action="append", default=[], help="a file that the job reads")
     parser.add_argument("--damier", default="damier", help="the program, here and on the workers")
+    parser.add_argument("--data", help="a data directory on the workers, whose tables are used unsent")
     parser.add_argument("--retries", type=int, default=2, help="further tries for a shard that fails")
     parser.add_argument("job", nargs="+", help="after --, Damier's arguments")
     options = parser.parse_args()
     if options.job[0] not in ["selfplay", "match", "solve", "tables"]:
         parser.error("the job begins with selfplay, match, solve or tables")
+    if options.data and options.job[0] not in PLAYING_JOBS:
+        parser.error("--data is for selfplay and match")
     if options.shards < 1 or options.retries < 0:
         parser.error("--shards is 1 or more, and --retries 0 or more")
     if any(path.is_absolute() or ".." in path.parts for path in options.send):
@@ -158,14 +233,12 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int | str:
     options = parse_options()
+    # Dask logs a traceback for every lost connection, which is told below in a line.
+    logging.disable()
     try:
-        files = {path.as_posix(): path.read_bytes() for path in options.send}
-        job = Job(options.damier, options.job, files, options.shards, options.retries)
+        job = plan(options)
         with Client(options.scheduler) as client:
-            if job.arguments[0] != "tables":
-                return spread_and_merge(client, job, options.out)
-            build_tables(client, job, options.out)
-            return 0
+            return spread(client, job, options.out)
     except (OSError, RuntimeError, KilledWorker) as cause:
         return f"error: {cause}"
     except KeyboardInterrupt:
