@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::time_control::TimeControl;
 use crate::game::excerpt;
-use crate::text::{parse_count, parse_duration};
+use crate::text::{parse_count, parse_duration, parse_switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -20,8 +20,19 @@ pub const RUNNER_PORT: &str = "{runner-port}";
 /// In a DXP engine's command, a free port where it is to listen for the runner.
 pub const ENGINE_PORT: &str = "{engine-port}";
 
-const KEYS: [&str; 10] =
-    ["name", "command", "folder", "protocol", "address", "ponder", "clock", "move-time", "depth", "nodes"];
+const KEYS: [&str; 11] = [
+    "name",
+    "command",
+    "folder",
+    "protocol",
+    "address",
+    "ponder",
+    "any-option",
+    "clock",
+    "move-time",
+    "depth",
+    "nodes",
+];
 const OPTION_PREFIX: &str = "option.";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,6 +46,8 @@ pub struct Entrant {
     /// Where a DXP engine listens.
     pub address: Option<String>,
     pub options: BTreeMap<String, String>,
+    /// Whether it is sent options that it does not declare.
+    pub takes_any_option: bool,
     pub ponders: bool,
     pub limits: TimeControl,
 }
@@ -55,9 +68,8 @@ impl Entrant {
             ("protocol", "dxp") => self.protocol = Some(Protocol::Dxp),
             ("protocol", _) => return Err(format!("the protocol is hub, ugi or dxp, not '{shown}'")),
             ("address", _) => self.address = Some(value.to_owned()),
-            ("ponder", _) => {
-                self.ponders = value.parse().map_err(|_| format!("ponder is true or false, not '{shown}'"))?
-            }
+            ("ponder", _) => self.ponders = parse_switch(key, value)?,
+            ("any-option", _) => self.takes_any_option = parse_switch(key, value)?,
             ("clock", _) => self.limits.clock = Some(value.parse()?),
             ("move-time", _) => self.limits.move_time = Some(parse_duration(value)?),
             ("depth", _) => self.limits.depth = Some(parse_count(value)?),
@@ -107,6 +119,13 @@ impl Entrant {
         {
             self.protocol.get_or_insert(Protocol::Dxp);
         }
+        if self.address.is_some() && self.protocol != Some(Protocol::Dxp) {
+            return Err("an address is for a DXP engine".to_owned());
+        }
+        let is_setting = |word: &&String| word.starts_with(OPTION_PREFIX) && word.contains('=');
+        if let Some(setting) = self.command.iter().find(is_setting) {
+            return Err(format!("'{}' goes before the program's name", excerpt(setting)));
+        }
         Ok(self)
     }
 
@@ -116,6 +135,17 @@ impl Entrant {
 
     pub fn has_argument(&self, argument: &str) -> bool {
         self.command.iter().skip(1).any(|word| word == argument)
+    }
+
+    /// The command as a shell would take it, or the address of an engine that has none.
+    pub fn command_text(&self) -> String {
+        let address = self.address.clone().filter(|_| self.command.is_empty());
+        address.unwrap_or_else(|| shell_words(&self.command))
+    }
+
+    pub fn options_text(&self) -> String {
+        let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));
+        shell_words(&options.chain(self.ponders.then(|| "ponder=true".to_owned())).collect::<Vec<_>>())
     }
 
     /// What to call the engine before it has a name.
@@ -138,6 +168,15 @@ impl FromStr for Entrant {
         entrant.command.extend(words);
         entrant.checked()
     }
+}
+
+fn shell_words(words: &[String]) -> String {
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "=-_./:".contains(c));
+    let quoted = words
+        .iter()
+        .map(|word| if is_plain(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() });
+    quoted.collect::<Vec<_>>().join(" ")
 }
 
 fn split_command(text: &str) -> Result<Vec<String>, String> {

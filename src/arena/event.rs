@@ -12,12 +12,12 @@ use super::schedule::Schedule;
 use super::settings::Settings;
 use super::statistics::Sprt;
 use super::time_control::TimeControl;
+use crate::engine::Depth;
 use crate::game::{Described, Notation};
 use crate::shard::Shard;
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-const DEFAULT_RANDOM_PLIES: u16 = 6;
 const DEFAULT_MAX_PLIES: usize = 1000;
 /// An SPRT with no limit on its games ends long before this.
 const MOST_SPRT_GAMES: u64 = 1_000_000;
@@ -35,6 +35,8 @@ pub struct Event<G> {
     pub concurrency: usize,
     pub out: Option<PathBuf>,
     pub debug: bool,
+    /// What of the settings cannot be followed.
+    pub warnings: Vec<String>,
 }
 
 impl Settings {
@@ -42,8 +44,13 @@ impl Settings {
     pub fn check(&self, rules: &impl Notation) -> Result<()> {
         ensure!(self.engines.len() >= 2, "a match needs two engines: give --engine twice, or an event file");
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares exactly two engines");
+        ensure!(
+            self.opening_plies.is_none() || self.openings.is_some(),
+            "--opening-plies is for the games of --openings"
+        );
         for entrant in &self.engines {
-            let (name, limits) = (entrant.label(), self.limits_of(entrant));
+            let name = entrant.label();
+            let limits = self.limits_of(entrant);
             let is_for_draughts = matches!(entrant.protocol, Some(Protocol::Hub | Protocol::Dxp));
             ensure!(
                 !is_for_draughts || rules.draughts().is_some(),
@@ -69,6 +76,29 @@ impl Settings {
         Ok(())
     }
 
+    fn warnings(&self) -> Vec<String> {
+        let has_dxp = self.engines.iter().any(|entrant| entrant.protocol == Some(Protocol::Dxp));
+        let depths = 1..=u64::from(Depth::MAX.plies());
+        let has_odd_depth =
+            |entrant| self.limits_of(entrant).depth.is_some_and(|depth| !depths.contains(&depth));
+        let has_random_plies = self.random_plies.map_or(self.openings.is_none(), |plies| plies > 0);
+        let doubts = [
+            (
+                has_dxp && self.adjudicate_win.or(self.adjudicate_draw).is_some(),
+                "DXP carries no score, so the games of a DXP engine are not adjudicated by it".to_owned(),
+            ),
+            (
+                self.engines.iter().any(has_odd_depth),
+                format!("a depth is from 1 to {}, so the nearest of those is used", depths.end()),
+            ),
+            (
+                self.seed.is_some() && !has_random_plies,
+                "--seed has no effect without --random-plies".to_owned(),
+            ),
+        ];
+        doubts.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)).collect()
+    }
+
     fn limits_of(&self, entrant: &Entrant) -> TimeControl {
         let common = TimeControl {
             clock: self.clock,
@@ -85,16 +115,21 @@ impl Settings {
 
 impl<G: Notation> Event<G> {
     pub fn new(settings: Settings, rules: G) -> Result<Self> {
-        let random_plies = settings.random_plies.unwrap_or(if settings.openings.is_some() {
-            0
-        } else {
-            DEFAULT_RANDOM_PLIES
-        });
-        let mut openings = Openings::new(rules, random_plies.into(), settings.seed.unwrap_or(1));
+        let mut warnings = settings.warnings();
+        let random_plies = settings.random_plies.or(settings.openings.is_some().then_some(0));
+        let mut openings = Openings::new(rules, random_plies.map(usize::from), settings.seed.unwrap_or(1));
         if let Some(path) = &settings.openings {
-            openings.load(path, settings.opening_plies)?;
+            warnings.extend(openings.load(path, settings.opening_plies)?);
         }
         let games = settings.games.unwrap_or(if settings.sprt.is_some() { MOST_SPRT_GAMES } else { 2 });
+        if let Some(count) =
+            openings.count().filter(|&count| settings.games.is_some() && games > 2 * count as u64)
+        {
+            warnings.push(format!(
+                "the openings suffice for {} games, and then come again: --random-plies makes them differ",
+                2 * count
+            ));
+        }
         Ok(Self {
             rules,
             entrants: settings
@@ -120,6 +155,7 @@ impl<G: Notation> Event<G> {
             concurrency: settings.concurrency.unwrap_or(1).into(),
             out: settings.out,
             debug: settings.debug,
+            warnings,
         })
     }
 

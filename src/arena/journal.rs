@@ -98,7 +98,8 @@ pub fn merge(paths: &[PathBuf], out: &mut dyn Write) -> Result<Vec<Summary>> {
     let mut games: BTreeMap<u64, (Summary, String)> = BTreeMap::new();
     for path in paths {
         read_games(&mut files::open(path)?, path, AnyGame::of(catalogue::DEFAULT)?, |summary, record| {
-            let (name, number) = (path.display(), summary.number);
+            let name = path.display();
+            let number = summary.number;
             let is_same_event = games.values().next().is_none_or(|(known, _)| known.event == summary.event);
             ensure!(is_same_event, "{name} is from another event: its engines or settings differ");
             let text = record.to_string();

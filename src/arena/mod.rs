@@ -1,6 +1,8 @@
 //! Matches and tournaments between any engines: driving them, refereeing, and statistics.
 
 mod adjudication;
+mod ballot;
+mod claims;
 mod contestant;
 mod entrant;
 mod event;
@@ -15,11 +17,12 @@ mod statistics;
 mod summary;
 mod time_control;
 
+pub use ballot::Ballot;
 #[cfg(fuzzing)]
 pub use contestant::hear_in_every_language;
 pub use event::Event;
 pub use journal::merge;
-pub use runner::run;
+pub use runner::{News, run};
 pub use settings::Settings;
-pub use standings::Standings;
+pub use standings::{Results, Standings};
 pub use statistics::{Estimate, Sprt};

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::claims;
 use super::contestant::{Contestant, Fault, Reply, Turn};
 use super::event::Event;
 use super::time_control::{TimeControl, Timekeeper};
@@ -10,6 +11,8 @@ use crate::record::{Item, Record};
 
 /// Engines treat a fixed move time as a hint, so only a gross overrun loses.
 const FIXED_TIME_MARGIN: Duration = Duration::from_secs(1);
+
+pub const END_OF_OPENING: &str = "end of the opening";
 
 /// A finished game.
 pub struct Played<G> {
@@ -35,9 +38,7 @@ pub struct Referee<'a, G> {
 impl<'a, G: Notation> Referee<'a, G> {
     pub fn new(event: &'a Event<G>, opening: History<G>, controls: [TimeControl; 2]) -> Self {
         let mut record = Record::new(&opening);
-        record
-            .items
-            .extend((!opening.moves().is_empty()).then(|| Item::Comment("end of the opening".to_owned())));
+        record.items.extend((!opening.moves().is_empty()).then(|| Item::Comment(END_OF_OPENING.to_owned())));
         Self { event, game: opening, record, clocks: controls.map(Timekeeper::new), scores: Vec::new() }
     }
 
@@ -70,7 +71,8 @@ impl<'a, G: Notation> Referee<'a, G> {
         // A DXP engine's clock runs from when it is seated, so the side to move comes last.
         let mover = self.game.position().turn();
         for side in [mover.opponent(), mover] {
-            let (seat, control) = (&mut seats[side.index()], self.clocks[side.index()].control);
+            let seat = &mut seats[side.index()];
+            let control = self.clocks[side.index()].control;
             // An engine that has died since its last game has not failed in this one.
             let agreed = match seat.as_mut().map(|contestant| contestant.new_game(&self.game, side, control))
             {
@@ -105,6 +107,10 @@ impl<'a, G: Notation> Referee<'a, G> {
                 Err(Fault::AgreedLimit) => {
                     return Ok((None, "adjudication: the DXP game has had its moves".to_owned()));
                 }
+                Err(claim @ Fault::Claim { is_win }) => {
+                    let (winner, why) = claims::judge(&self.game, is_win).ok_or((side, claim))?;
+                    return Ok((winner, format!("adjudication: {why}")));
+                }
                 outcome => outcome.map_err(|fault| (side, fault))?,
             }
         }
@@ -112,7 +118,8 @@ impl<'a, G: Notation> Referee<'a, G> {
 
     fn take_turn(&mut self, contestant: &mut dyn Contestant<G>, side: Player) -> Result<(), Fault> {
         let (allowed, is_on_clock) = self.time_allowed(side);
-        let (turn, clock) = (self.turn(side), &mut self.clocks[side.index()]);
+        let turn = self.turn(side);
+        let clock = &mut self.clocks[side.index()];
         let reply = match contestant.think(&self.game, &turn, allowed) {
             Ok(reply) if reply.elapsed <= allowed => reply,
             Ok(_) | Err(Fault::Hang(_)) if is_on_clock => return Err(Fault::FlagFall(clock.remaining)),
@@ -135,7 +142,8 @@ impl<'a, G: Notation> Referee<'a, G> {
 
     /// The longest that the next move may take, and whether it is the clock that says so.
     fn time_allowed(&self, side: Player) -> (Duration, bool) {
-        let (clock, margin) = (&self.clocks[side.index()], self.event.margin);
+        let clock = &self.clocks[side.index()];
+        let margin = self.event.margin;
         match (clock.control.clock, clock.control.move_time) {
             (Some(_), _) => (clock.remaining + margin.unwrap_or_default(), true),
             (None, Some(time)) => (time + margin.unwrap_or(FIXED_TIME_MARGIN), false),
@@ -147,11 +155,14 @@ impl<'a, G: Notation> Referee<'a, G> {
         let signed_for = |is_for: bool| reply.score.map(|score| if is_for { score } else { 0.0 - score });
         self.scores.push(signed_for(side == Player::First));
         let clock = &self.clocks[side.index()];
+        let left =
+            clock.control.clock.map(|_| format!(" {}", clock.remaining.as_millis())).unwrap_or_default();
         let commands = [
             signed_for(self.game.position().is_white(side)).map(|score| format!("[%eval {score:.2}]")),
             reply.depth.map(|depth| format!("[%depth {depth}]")),
             Some(format!("[%emt {}]", clock_text(reply.elapsed))),
             clock.control.clock.map(|_| format!("[%clk {}]", clock_text(clock.remaining))),
+            Some(format!("[%ms {}{left}]", reply.elapsed.as_millis())),
         ];
         self.record
             .items
@@ -159,7 +170,8 @@ impl<'a, G: Notation> Referee<'a, G> {
     }
 }
 
+/// PDN's times are in whole seconds.
 fn clock_text(time: Duration) -> String {
     let seconds = time.as_secs();
-    format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis())
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }

@@ -29,7 +29,8 @@ impl Schedule {
         let pairings = self.pairings.len() as u64;
         let pairs = (0..self.games_per_pairing.div_ceil(2) * pairings).filter(|&pair| self.shard.owns(pair));
         pairs.flat_map(move |pair| {
-            let ([a, b], opening) = (self.pairings[(pair % pairings) as usize], pair / pairings);
+            let [a, b] = self.pairings[(pair % pairings) as usize];
+            let opening = pair / pairings;
             let legs = (0..2).filter(move |leg| 2 * opening + leg < self.games_per_pairing);
             legs.map(move |leg| Fixture {
                 number: 2 * pair + leg + 1,

@@ -59,7 +59,7 @@ pub struct Settings {
     #[arg(long, value_name = "N")]
     pub opening_plies: Option<usize>,
 
-    /// Random plies at the start of each pair of games [default: 6, or 0 with --openings]
+    /// Random plies at the start of each pair of games [default: 6, more once those run out, or 0 with --openings]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=400))]
     pub random_plies: Option<u16>,
 
@@ -99,6 +99,9 @@ pub struct Settings {
     #[arg(long)]
     pub debug: bool,
 }
+
+/// The flags that take no value.
+const SWITCHES: [&str; 2] = ["gauntlet", "debug"];
 
 /// An event file's keys, read as if they were flags.
 #[derive(Parser)]
@@ -157,7 +160,8 @@ impl Settings {
 
 fn read_keys(text: &str) -> anyhow::Result<Keys> {
     use toml::Value;
-    let (mut flags, mut engines) = (Vec::new(), Vec::new());
+    let mut flags = Vec::new();
+    let mut engines = Vec::new();
     for (key, value) in text.parse::<toml::Table>()? {
         match value {
             Value::Array(tables) if key == "engine" => {
@@ -166,7 +170,9 @@ fn read_keys(text: &str) -> anyhow::Result<Keys> {
                     engines.push(Entrant::from_table(table).map_err(anyhow::Error::msg)?);
                 }
             }
-            Value::Boolean(is_on) => flags.extend(is_on.then(|| format!("--{key}"))),
+            Value::Boolean(is_on) if is_on || SWITCHES.contains(&key.as_str()) => {
+                flags.extend(is_on.then(|| format!("--{key}")))
+            }
             Value::String(text) => flags.push(format!("--{key}={text}")),
             other => flags.push(format!("--{key}={other}")),
         }

@@ -11,7 +11,8 @@ use crate::game::excerpt;
 pub type Pentanomial = [u64; 5];
 
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-const STANDARD_ERRORS_FOR_95_PERCENT: f64 = 1.959_964;
+/// Half of the chi-squared that 5% exceed, with one degree of freedom.
+const LIKELIHOOD_DROP_FOR_95_PERCENT: f64 = 1.920_729;
 
 fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
@@ -30,28 +31,28 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// The interval holds every mean score that is not much less likely than the one seen. Unlike a standard
+    /// error, that allows for results that a short match has yet to show.
     pub fn of(pairs: &Pentanomial) -> Option<Self> {
-        let count = pairs.iter().sum::<u64>() as f64;
-        let average = |value: &dyn Fn(f64) -> f64| {
-            pairs.iter().zip(PAIR_SCORES).map(|(&n, score)| n as f64 * value(score)).sum::<f64>() / count
+        let count = Some(pairs.iter().sum::<u64>()).filter(|&count| count > 0)?;
+        let mean =
+            pairs.iter().zip(PAIR_SCORES).map(|(&n, score)| n as f64 * score).sum::<f64>() / count as f64;
+        // The chi-squared is too bold while few pairs differ from the rest. With none, twice it is about exact.
+        let unusual = count - pairs.iter().max()?;
+        let drop = LIKELIHOOD_DROP_FOR_95_PERCENT * (1.0 + 1.0 / (1.0 + unusual as f64));
+        let counts = pairs.map(|count| (count as f64).max(1e-6));
+        let bound = |mut outside: f64| {
+            let mut inside = mean;
+            for _ in 0..if outside == mean { 0 } else { 24 } {
+                let middle = (inside + outside) / 2.0;
+                if log_likelihood(&counts, middle) > -drop { inside = middle } else { outside = middle }
+            }
+            elo_of(inside)
         };
-        let mean = average(&|score| score);
-        let variance = average(&|score| (score - mean).powi(2));
-        // Pairs that all scored alike show no spread. By the rule of three, 3 in N could still differ.
-        let (below, above) = if variance > 0.0 {
-            let error = STANDARD_ERRORS_FOR_95_PERCENT * (variance / count).sqrt();
-            (error, error)
-        } else {
-            (3.0 / count * mean, 3.0 / count * (1.0 - mean))
-        };
-        (count > 0.0).then(|| Self {
-            elo: elo_of(mean),
-            low: elo_of(mean - below),
-            high: elo_of(mean + above),
-        })
+        Some(Self { elo: elo_of(mean), low: bound(0.0), high: bound(1.0) })
     }
 
-    /// Half the width of the interval.
+    /// Half the width of the interval, whose middle need not be `elo`.
     pub fn error(self) -> f64 {
         (self.high - self.low) / 2.0
     }
@@ -84,7 +85,8 @@ impl Sprt {
 
     /// `H0` or `H1`, once one is accepted.
     pub fn verdict(&self, pairs: &Pentanomial) -> Option<&'static str> {
-        let (ratio, (lower, upper)) = (self.log_likelihood_ratio(pairs), self.bounds());
+        let ratio = self.log_likelihood_ratio(pairs);
+        let (lower, upper) = self.bounds();
         if ratio >= upper { Some("H1") } else { (ratio <= lower).then_some("H0") }
     }
 }
@@ -132,7 +134,8 @@ mod tests {
     /// A pair between engines `elo` apart, from an opening that favours one colour by `bias`.
     fn random_pair(elo: f64, draw_rate: f64, bias: f64, rng: &mut SmallRng) -> usize {
         let half_points = |edge: f64| {
-            let (luck, win_rate) = (rng.random::<f64>(), expected_score(elo) + edge - draw_rate / 2.0);
+            let luck = rng.random::<f64>();
+            let win_rate = expected_score(elo) + edge - draw_rate / 2.0;
             usize::from(luck < win_rate) + usize::from(luck < win_rate + draw_rate)
         };
         [bias, -bias].map(half_points).iter().sum()
@@ -172,6 +175,30 @@ mod tests {
             Estimate::of(&pairs).is_some_and(|estimate| (estimate.low..estimate.high).contains(&40.0))
         };
         assert!((3750..3850).contains(&(0..4000).filter(covers).count()));
+    }
+
+    #[test]
+    fn the_interval_holds_for_short_and_lopsided_matches() {
+        let mut rng = SmallRng::seed_from_u64(3);
+        for (pairs_played, elo, draw_rate) in [
+            (2, 0.0, 0.0),
+            (2, 100.0, 0.3),
+            (5, 200.0, 0.2),
+            (10, 10.0, 0.9),
+            (20, 450.0, 0.1),
+            (50, 0.0, 0.96),
+        ] {
+            let covers = |_: &usize| {
+                let mut pairs = [0; 5];
+                (0..pairs_played).for_each(|_| pairs[random_pair(elo, draw_rate, 0.0, &mut rng)] += 1);
+                Estimate::of(&pairs).is_some_and(|estimate| (estimate.low..estimate.high).contains(&elo))
+            };
+            let covered = (0..1000).filter(covers).count();
+            println!("{pairs_played} pairs at {elo} Elo with {draw_rate} draws: {covered} in 1000");
+            assert!(covered >= 935);
+        }
+        let three_and_a_half = Estimate::of(&[0, 0, 0, 1, 1]).unwrap();
+        assert!(three_and_a_half.low < 0.0 && three_and_a_half.high.is_finite());
     }
 
     #[test]

@@ -54,6 +54,19 @@ impl TimeControl {
     pub fn or(self, other: Self) -> Self {
         if self == Self::default() { other } else { self }
     }
+
+    /// As PDN's `TimeControl` tag has it, in seconds.
+    pub fn tag(self) -> String {
+        match (self.clock, self.move_time) {
+            (Some(ClockRule { period, base, increment }), _) => {
+                let period = period.map(|moves| format!("{moves}/")).unwrap_or_default();
+                let increment = (!increment.is_zero()).then(|| format!("+{}", increment.as_secs_f64()));
+                format!("{period}{}{}", base.as_secs_f64(), increment.unwrap_or_default())
+            }
+            (None, Some(time)) => format!("1/{}", time.as_secs_f64()),
+            (None, None) => "-".to_owned(),
+        }
+    }
 }
 
 /// This text is part of an event's identity on disk, so it must not change.

@@ -13,6 +13,7 @@ mod dxp;
 mod engine;
 mod merge;
 mod moves;
+mod openings;
 mod pdn;
 mod perft;
 mod play;
@@ -79,6 +80,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Run a match or a tournament between any engines
     Match(Box<play_match::Arguments>),
+    /// Make openings for a match, from a seed
+    Openings(openings::Arguments),
     /// Play games against itself, to train on
     Selfplay(selfplay::Arguments),
     /// Fit an evaluation's weights to self-play
@@ -132,6 +135,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Moves(arguments)) => moves::run(&arguments, &game, console),
         Some(Command::Perft(arguments)) => perft::run(&arguments, &game, console),
         Some(Command::Match(arguments)) => play_match::run(*arguments, named, game, console),
+        Some(Command::Openings(arguments)) => openings::run(&arguments, &game, console),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &game, console),
         Some(Command::Train(arguments)) => train::run(arguments, console),
         Some(Command::Book(arguments)) => book::run(&arguments, &game, console),

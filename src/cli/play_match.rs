@@ -9,7 +9,7 @@ use serde_json::json;
 use super::arguments::Usage;
 use super::console::{Console, interruptions, note, progress_bar};
 use super::standings;
-use crate::arena::{self, Event, Settings};
+use crate::arena::{self, Event, News, Settings};
 use crate::game::Notation;
 
 #[derive(clap::Args)]
@@ -33,8 +33,8 @@ pub fn run<G: Notation>(
     if let Some(path) = &arguments.event {
         let (written, named_game) = Settings::from_file(path)?;
         let named_game = named_game.map(|name| G::start(&name)).transpose();
-        (settings, game) =
-            (settings.or(written), game.or(named_game.with_context(|| path.display().to_string())?));
+        settings = settings.or(written);
+        game = game.or(named_game.with_context(|| path.display().to_string())?);
     }
     let rules = game.unwrap_or(usual);
     settings.check(&rules).map_err(|cause| Usage(cause.to_string()))?;
@@ -42,26 +42,37 @@ pub fn run<G: Notation>(
 
     let started = Instant::now();
     let bar = progress_bar(event.schedule.fixtures().take(10_000_000).count() as u64);
-    let finish = arena::run(&event, &interruptions()?, &mut |game, standings| {
-        let headline = standings::headline(standings, event.sprt);
-        bar.set_position(standings.games);
-        let Some(game) = game else {
-            if standings.games > 0 {
-                bar.suspend(|| note(format!("resuming after {} games", standings.games)));
+    let mut warnings = Vec::new();
+    let finish = arena::run(&event, &interruptions()?, &mut |news| {
+        match news {
+            News::Warning(warning) => {
+                bar.suspend(|| note(format!("warning: {warning}")));
+                warnings.push(warning.to_owned());
             }
-            bar.reset_eta();
-            return Ok(());
-        };
-        let (number, white, black) = (game.number, game.name_of("White"), game.name_of("Black"));
-        bar.suspend(|| {
-            console.text(format!("game {number}: {white} - {black} {} ({})   {headline}", game.result, game.reason))?;
-            Ok(console.json(json!({ "game": number, "white": white, "black": black, "result": game.result, "reason": game.reason }))?)
-        })
+            News::Ready(standings) => {
+                if standings.games > 0 {
+                    bar.suspend(|| note(format!("resuming after {} games", standings.games)));
+                }
+                bar.set_position(standings.games);
+                bar.reset_eta();
+            }
+            News::Game(game, standings) => {
+                bar.set_position(standings.games);
+                let headline = standings::headline(standings, event.sprt);
+                let [white, black] = game.names();
+                bar.suspend(|| {
+                    console.text(format!("game {}: {white} - {black} {} ({})   {headline}", game.number, game.result, game.reason))?;
+                    console.json(json!({ "game": game.number, "white": white, "black": black, "result": game.result, "reason": game.reason }))
+                })?;
+            }
+        }
+        Ok(())
     })?;
     drop(bar);
 
     let mut result = standings::json(&finish.standings, event.sprt);
     result["seconds"] = started.elapsed().as_secs_f64().into();
+    result["warnings"] = warnings.into();
     console.text(standings::text(&finish.standings, event.sprt))?;
     console.json(result)?;
     ensure!(

@@ -3,26 +3,27 @@
 use serde_json::{Value, json};
 
 use super::console::columns;
-use crate::arena::{Estimate, Sprt, Standings};
+use crate::arena::{Estimate, Results, Sprt, Standings};
 
-/// `+35.2 ± 12.1`, or the interval if one end of it is open.
-pub fn elo_text(estimate: Option<Estimate>) -> String {
-    match estimate {
-        None => "-".to_owned(),
-        Some(estimate) if estimate.error().is_finite() => {
-            format!("{:+.1} ± {:.1}", estimate.elo, estimate.error())
-        }
-        Some(Estimate { elo, low, high }) => format!("{elo:+.0} ({low:+.0} to {high:+.0})"),
-    }
+/// `+35.2 (+23.1 to +47.4)`. The interval is wider on the side away from 0, so one figure cannot give it.
+fn elo_text(estimate: Option<Estimate>) -> String {
+    estimate
+        .map_or("-".to_owned(), |Estimate { elo, low, high }| format!("{elo:+.1} ({low:+.1} to {high:+.1})"))
+}
+
+fn tally(results: &Results) -> String {
+    format!("+{} ={} -{}", results.wins, results.draws, results.losses)
+}
+
+fn tally_json(results: &Results) -> Value {
+    json!({ "wins": results.wins, "draws": results.draws, "losses": results.losses, "points": results.points() })
 }
 
 /// One line on how the first engine stands.
 pub fn headline(standings: &Standings, sprt: Option<Sprt>) -> String {
     let results = standings.first();
     let ratio = sprt.map(|test| format!(", LLR {:.2}", test.log_likelihood_ratio(&results.pairs)));
-    let (wins, draws, losses, elo) =
-        (results.wins, results.draws, results.losses, elo_text(results.estimate()));
-    format!("+{wins} ={draws} -{losses}, Elo {elo}{}", ratio.unwrap_or_default())
+    format!("{}, Elo {}{}", tally(&results), elo_text(results.estimate()), ratio.unwrap_or_default())
 }
 
 pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
@@ -36,9 +37,21 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
             .chain((1..=ranked.len()).map(|rank| rank.to_string()))
             .collect(),
     ];
-    let mut notes = Vec::new();
+    let mut colours = vec![["by colour", "as White", "as Black"].map(str::to_owned).to_vec()];
+    let Results { wins, draws, losses, .. } = standings.white;
+    let mut notes = vec![format!("White won {wins}, Black won {losses}, and {draws} were drawn")];
+    if standings.different_games() < standings.games {
+        notes.push(format!(
+            "Only {} of the {} games are different. The statistics leave out {} repeated pairs: use more openings",
+            standings.different_games(),
+            standings.games,
+            standings.repeated_pairs
+        ));
+    }
     for (rank, row) in (1..).zip(ranked.iter().map(|&place| &standings.rows[place])) {
-        let (name, results) = (format!("{rank}. {}", row.name), row.overall);
+        let name = format!("{rank}. {}", row.name);
+        let results = row.overall;
+        colours.push(vec![name.clone(), tally(&row.by_colour[0]), tally(&row.by_colour[1])]);
         let counts =
             [results.games(), results.wins, results.draws, results.losses].map(|count| count.to_string());
         let times = [row.seconds / row.moves.max(1) as f64, row.longest_seconds]
@@ -64,7 +77,8 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
         notes.push(format!("Pairs in which {} scored 0, ½, 1, 1½, 2: {:?}", first.name, first.overall.pairs));
     }
     notes.extend(sprt.map(|test| {
-        let (pairs, (lower, upper)) = (standings.first().pairs, test.bounds());
+        let pairs = standings.first().pairs;
+        let (lower, upper) = test.bounds();
         let verdict = test
             .verdict(&pairs)
             .map_or("undecided".to_owned(), |hypothesis| format!("{hypothesis} accepted"));
@@ -74,13 +88,16 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
             test.elo0, test.elo1
         )
     }));
-    format!("\n{}\n{}\n{}", columns(&summary), columns(&cross), notes.join("\n")).trim_end().to_owned()
+    format!("\n{}\n{}\n{}\n{}", columns(&summary), columns(&colours), columns(&cross), notes.join("\n"))
+        .trim_end()
+        .to_owned()
 }
 
 /// An Elo figure that the games cannot bound is null.
 pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     let engines = standings.rows.iter().map(|row| {
-        let (results, estimate) = (row.overall, row.overall.estimate());
+        let results = row.overall;
+        let estimate = results.estimate();
         let against = row.against.iter().map(|(&place, results)| {
             json!({ "name": standings.rows[place].name, "wins": results.wins, "draws": results.draws, "losses": results.losses })
         });
@@ -95,6 +112,8 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
             "elo_error": estimate.map(Estimate::error),
             "elo_interval": estimate.map(|estimate| [estimate.low, estimate.high]),
             "pentanomial": results.pairs,
+            "as_white": tally_json(&row.by_colour[0]),
+            "as_black": tally_json(&row.by_colour[1]),
             "moves": row.moves,
             "seconds": row.seconds,
             "longest_move_seconds": row.longest_seconds,
@@ -104,5 +123,12 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     });
     let pairs = standings.first().pairs;
     let sprt = sprt.map(|test| json!({ "llr": test.log_likelihood_ratio(&pairs), "bounds": test.bounds(), "accepted": test.verdict(&pairs) }));
-    json!({ "games": standings.games, "engines": engines.collect::<Vec<_>>(), "sprt": sprt })
+    json!({
+        "games": standings.games,
+        "different_games": standings.different_games(),
+        "repeated_pairs": standings.repeated_pairs,
+        "white": tally_json(&standings.white),
+        "engines": engines.collect::<Vec<_>>(),
+        "sprt": sprt,
+    })
 }

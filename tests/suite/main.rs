@@ -14,10 +14,13 @@ mod learning;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]
+mod match_reports;
+#[cfg(unix)]
 mod matches;
 #[cfg(unix)]
 mod mishaps;
 mod notation;
+mod openings;
 #[cfg(unix)]
 mod outputs;
 mod plain;

@@ -4,28 +4,28 @@ use serde_json::{Value, json};
 
 use crate::support::{BINARY, Finished, Running, Scratch, project_path, run, wait_until};
 
-fn ours(settings: &str) -> String {
+pub fn ours(settings: &str) -> String {
     format!("option.tt-size=16 option.Hash=1 {settings} '{BINARY}'")
 }
 
 /// A Hub engine that runs the shell command `on_go` when it is asked to move.
-fn mock(scratch: &Scratch, on_go: &str) -> String {
+pub fn mock(scratch: &Scratch, on_go: &str) -> String {
     let script = format!(
         "while read word rest; do case $word in hub) echo wait;; init) echo ready;; ping) echo pong;; go) {on_go};; esac; done"
     );
     format!("name=mock folder='{}' sh {}", scratch.path(""), scratch.write("mock.sh", script))
 }
 
-fn play(first: &str, second: &str, flags: &str) -> Finished {
+pub fn play(first: &str, second: &str, flags: &str) -> Finished {
     run(&[vec!["match", "--engine", first, "--engine", second, "--json"], flags.split_whitespace().collect()]
         .concat())
 }
 
-fn faults(standings: &Value) -> Vec<&Value> {
+pub fn faults(standings: &Value) -> Vec<&Value> {
     standings["engines"].as_array().unwrap().iter().map(|engine| &engine["faults"]).collect()
 }
 
-fn tags<'a>(pdn: &'a str, name: &str) -> Vec<&'a str> {
+pub fn tags<'a>(pdn: &'a str, name: &str) -> Vec<&'a str> {
     pdn.lines().filter_map(|line| line.strip_prefix(&format!("[{name} \""))?.strip_suffix("\"]")).collect()
 }
 
@@ -111,12 +111,14 @@ fn no_child_outlives_a_killed_runner() {
     wait_until("the engine to hang", || scratch.read("pids").ends_with('\n'));
     assert!(scratch.read("pids").split(' ').all(is_alive));
     runner.child.kill().unwrap();
+    assert_eq!(runner.child.wait().unwrap().code(), None, "it ended before the kill");
     wait_until("the engine to end", || !scratch.read("pids").split(' ').any(is_alive));
 }
 
 #[test]
 fn a_match_resumes_after_an_interruption_a_kill_or_a_torn_write() {
-    let (scratch, engine) = (Scratch::new(), ours("nodes=300 option.bb-size=0"));
+    let scratch = Scratch::new();
+    let engine = ours("nodes=300 option.bb-size=0");
     let command = |out| {
         ["match", "--engine", &engine, "--engine", &engine, "--games", "120", "--json", "--out", out]
             .map(str::to_owned)
@@ -131,8 +133,12 @@ fn a_match_resumes_after_an_interruption_a_kill_or_a_torn_write() {
     assert!(run(&arguments).stderr.contains("another run is writing"));
     interrupted.interrupt();
     assert_eq!(interrupted.finish().code, Some(1));
-    Running::start(&arguments).line();
+    let mut killed = Running::start(&arguments);
+    killed.line();
+    killed.child.kill().unwrap();
+    assert_eq!(killed.finish().code, None, "it ended before the kill");
     let text = scratch.read("broken.pdn");
+    assert!(tags(&text, "Round").len() < 120);
     scratch.write("broken.pdn", &text[..text.len() - 200]);
 
     assert_eq!(run(&arguments).json()["engines"][0]["pentanomial"], expected["engines"][0]["pentanomial"]);
@@ -144,7 +150,8 @@ fn a_match_resumes_after_an_interruption_a_kill_or_a_torn_write() {
 
 #[test]
 fn a_file_that_holds_something_else_is_left_alone() {
-    let (scratch, engine) = (Scratch::new(), ours(""));
+    let scratch = Scratch::new();
+    let engine = ours("");
     play(&engine, &engine, &format!("--depth 1 --out {}", scratch.path("other.pdn"))).json();
     for text in [scratch.read("other.pdn"), "1. 32-28 *\n".to_owned(), "my notes\n".to_owned()] {
         let end = play(&engine, &engine, &format!("--depth 2 --out {}", scratch.write("games.pdn", &text)));
@@ -154,7 +161,8 @@ fn a_file_that_holds_something_else_is_left_alone() {
 
 #[test]
 fn merged_shares_are_the_games_of_the_whole() {
-    let (scratch, engine) = (Scratch::new(), ours("depth=3"));
+    let scratch = Scratch::new();
+    let engine = ours("depth=3");
     for (name, shard) in [("whole", "1/1"), ("1", "1/3"), ("2", "2/3"), ("3", "3/3")] {
         play(&engine, &engine, &format!("--games 14 --shard {shard} --out {}", scratch.path(name))).json();
     }

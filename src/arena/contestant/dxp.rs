@@ -2,11 +2,10 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use super::process::Process;
-use super::{Contestant, Deadline, Fault, Reply, Surroundings, Turn};
+use super::{Contestant, Deadline, Fault, Greeting, Reply, Surroundings, Turn};
 use crate::arena::entrant::{ENGINE_PORT, Entrant, RUNNER_PORT};
 use crate::arena::time_control::{ClockRule, TimeControl};
 use crate::game::{History, Move, Notation, Player};
@@ -20,7 +19,7 @@ const CONNECTION_POLL: Duration = Duration::from_millis(10);
 
 pub struct Follower<G> {
     link: Link,
-    _process: Option<Process>,
+    process: Option<Process>,
     label: String,
     surroundings: Surroundings<G>,
     game: Option<GameInPlay>,
@@ -36,6 +35,33 @@ struct GameInPlay {
     prompted: Instant,
 }
 
+fn explained(process: &Option<Process>, fault: Fault) -> Fault {
+    match process {
+        Some(process) => process.explain(fault),
+        None => fault,
+    }
+}
+
+/// The nearest to `control` that DXP can carry.
+fn carried(control: TimeControl) -> ClockRule {
+    let per_move =
+        ClockRule { period: None, base: Duration::ZERO, increment: control.move_time.unwrap_or_default() };
+    let rule = control.clock.unwrap_or(per_move);
+    let time =
+        rule.base.saturating_add(rule.increment.saturating_mul(rule.period.unwrap_or(MOVES_IN_A_GAME)));
+    ClockRule { period: rule.period, base: GameRequest::nearest_time(time), increment: Duration::ZERO }
+}
+
+pub fn greeting(control: TimeControl) -> Greeting {
+    let rule = carried(control);
+    let warning = (TimeControl { clock: Some(rule), ..TimeControl::default() } != control).then(|| {
+        let moves = rule.period.map_or("the game".to_owned(), |moves| format!("{moves} moves"));
+        let seconds = rule.base.as_secs();
+        format!("DXP carries only a plain clock, in steps of 6 s, so it gets {seconds} s for {moves}, not {control}")
+    });
+    Greeting { name: None, warnings: warning.into_iter().collect() }
+}
+
 impl<G: Notation> Follower<G> {
     pub fn start(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<Self, Fault> {
         let failed = |cause: io::Error| Fault::Crash(cause.to_string());
@@ -49,8 +75,13 @@ impl<G: Notation> Follower<G> {
             .iter()
             .map(|word| word.replace(RUNNER_PORT, &port).replace(ENGINE_PORT, &port))
             .collect();
-        let spawn = || Process::spawn(&words, entrant.folder.as_deref(), Stdio::null(), surroundings.debug);
+        let spawn = || Process::spawn(&words, entrant.folder.as_deref(), surroundings.debug);
         let mut process = (!words.is_empty()).then(spawn).transpose()?;
+        if let Some(process) = &mut process
+            && let Some(stdout) = process.child.stdout.take()
+        {
+            process.last_words.listen_to(Box::new(stdout), false).map_err(failed)?;
+        }
 
         let address = if entrant.mentions(ENGINE_PORT) {
             port
@@ -70,9 +101,9 @@ impl<G: Notation> Follower<G> {
                 outcome => break outcome.map_err(failed)?,
             }
             if let Some(status) = process.as_mut().and_then(|process| process.exit_status(Duration::ZERO)) {
-                return Err(Fault::Crash(status));
+                return Err(explained(&process, Fault::Crash(status)));
             }
-            deadline.check(Instant::now())?;
+            deadline.check(Instant::now()).map_err(|fault| explained(&process, fault))?;
             if surroundings.halt.recv_timeout(CONNECTION_POLL)
                 != Err(crossbeam_channel::RecvTimeoutError::Timeout)
             {
@@ -80,13 +111,7 @@ impl<G: Notation> Follower<G> {
             }
         };
         let link = Link::new(stream).map_err(failed)?;
-        Ok(Self {
-            link,
-            _process: process,
-            label: entrant.label(),
-            surroundings: surroundings.clone(),
-            game: None,
-        })
+        Ok(Self { link, process, label: entrant.label(), surroundings: surroundings.clone(), game: None })
     }
 
     fn send(&mut self, message: &Message) -> Result<(), Fault> {
@@ -98,10 +123,11 @@ impl<G: Notation> Follower<G> {
     fn receive(&mut self, deadline: Deadline) -> Result<(Message, Duration), Fault> {
         loop {
             let received = self.surroundings.receive(&self.link.incoming, deadline)?;
-            let received =
-                received.ok_or_else(|| Fault::Crash("the engine closed the connection".to_owned()))?;
-            let (message, elapsed) =
-                (received.message.map_err(Fault::Forfeit)?, deadline.check(received.at)?);
+            let received = received.ok_or_else(|| {
+                explained(&self.process, Fault::Crash("the engine closed the connection".to_owned()))
+            })?;
+            let message = received.message.map_err(Fault::Forfeit)?;
+            let elapsed = deadline.check(received.at)?;
             self.surroundings.trace(&self.label, '>', &message);
             match message {
                 Message::Chat(_) => {}
@@ -117,7 +143,8 @@ impl<G: Notation> Follower<G> {
             return Ok(());
         };
         let news = game.positions().zip(game.moves()).nth(state.plies_known);
-        (state.plies_known, state.prompted) = (game.moves().len(), Instant::now());
+        state.plies_known = game.moves().len();
+        state.prompted = Instant::now();
         news.and_then(|(position, &mv)| Message::of_move(position, mv, Duration::ZERO))
             .map_or(Ok(()), |message| self.send(&message))
     }
@@ -130,17 +157,9 @@ impl<G: Notation> Contestant<G> for Follower<G> {
         side: Player,
         control: TimeControl,
     ) -> Result<TimeControl, Fault> {
-        let per_move = ClockRule {
-            period: None,
-            base: Duration::ZERO,
-            increment: control.move_time.unwrap_or_default(),
-        };
-        let rule = control.clock.unwrap_or(per_move);
-        let time =
-            rule.base.saturating_add(rule.increment.saturating_mul(rule.period.unwrap_or(MOVES_IN_A_GAME)));
+        let rule = carried(control);
         let request =
-            GameRequest::new("Damier match", opening.position(), side, time, rule.period.unwrap_or(0));
-        let clock = Some(ClockRule { period: rule.period, base: request.time, increment: Duration::ZERO });
+            GameRequest::new("Damier match", opening.position(), side, rule.base, rule.period.unwrap_or(0));
         let agreed_moves = request.moves;
         self.send(&Message::GameRequest(request))?;
         let Message::GameAnswer { answer: Answer::Accepted, .. } =
@@ -156,7 +175,7 @@ impl<G: Notation> Contestant<G> for Follower<G> {
             agreed_moves,
             prompted: Instant::now(),
         });
-        Ok(TimeControl { clock, ..TimeControl::default() })
+        Ok(TimeControl { clock: Some(rule), ..TimeControl::default() })
     }
 
     fn think(&mut self, game: &History<G>, _: &Turn, allowed: Duration) -> Result<Reply, Fault> {
@@ -177,7 +196,7 @@ impl<G: Notation> Contestant<G> for Follower<G> {
                     _ if state.agreed_moves > 0 && moves_made >= state.agreed_moves as usize => {
                         Fault::AgreedLimit
                     }
-                    _ => Fault::Forfeit("it ended a game that the rules had not".to_owned()),
+                    _ => Fault::Claim { is_win: verdict == Claim::IWin },
                 })
             }
             (other, _) => Err(Fault::Forfeit(format!("it sent '{other}' in place of a move"))),

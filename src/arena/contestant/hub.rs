@@ -1,10 +1,13 @@
 //! The client's side of Hub 2.
 
-use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
-use super::{Fault, Turn};
+use super::language::{Heard, Language};
+use super::options::{Declared, settle};
+use super::pipe::{Pipe, TIME_TO_GREET};
+use super::{Fault, Greeting, Turn};
 use crate::arena::entrant::Entrant;
 use crate::engine::Purpose;
-use crate::game::{Described, History, Move, Notation};
+use crate::game::{Described, History, Move, Notation, catalogue};
+use crate::protocol::fits_in_letters;
 use crate::protocol::hub::message::{Arguments, quoted_if_needed};
 use crate::protocol::hub::{move_text, variant_of};
 use crate::text::parse_number;
@@ -18,28 +21,45 @@ fn split(line: &str) -> Option<(&str, Arguments<'_>)> {
     Some((word, Arguments::parse(rest).ok()?))
 }
 
+fn declaration(pairs: &Arguments) -> Option<Declared> {
+    let choices = pairs.get("values").or((pairs.get("type") == Some("bool")).then_some("true false"));
+    let [least, most] = ["min", "max"].map(|bound| parse_number(pairs.get(bound)?).ok());
+    let choices = choices.unwrap_or_default().split_whitespace().map(str::to_owned).collect();
+    Some(Declared { name: pairs.get("name")?.to_owned(), choices, least, most })
+}
+
+/// The ply from which the engine must be sent the moves, to count towards a draw and a king's limit.
+fn first_ply_that_counts<G: Notation>(game: &History<G>) -> usize {
+    let towards_draw = game.repeatable_hashes().count();
+    let positions: Vec<&G> = game.positions().take(game.moves().len() - towards_draw + 1).collect();
+    positions.into_iter().rposition(fits_in_letters).unwrap_or(0)
+}
+
 impl<G: Notation> Language<G> for Hub {
     const PONDER_HIT: &'static str = "ponder-hit";
 
-    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Option<String>, Fault> {
+    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Greeting, Fault> {
         let variant = variant_of(rules).unwrap_or_default();
-        let (mut name, mut has_variant) = (None, false);
+        let mut name = None;
+        let mut declared = Vec::new();
         pipe.ask_within(TIME_TO_GREET, "hub", "wait", |line| match split(line) {
             Some(("id", pairs)) => {
                 name = pairs
                     .get("name")
                     .map(|name| format!("{name} {}", pairs.get("version").unwrap_or_default()))
             }
-            Some(("param", pairs)) if pairs.get("name") == Some("variant") => {
-                has_variant =
-                    pairs.get("values").is_none_or(|values| values.split(' ').any(|value| value == variant));
-            }
+            Some(("param", pairs)) => declared.extend(declaration(&pairs)),
             _ => {}
         })?;
-        if !has_variant && variant != "normal" {
+        let has_variant = declared.iter().any(|param| {
+            param.is_named("variant")
+                && (param.choices.is_empty() || param.choices.iter().any(|it| it == variant))
+        });
+        if !has_variant && Some(variant) != catalogue::DEFAULT.hub_name {
             return Err(Fault::Forfeit(format!("it does not declare the variant {variant}")));
         }
-        let own = entrant.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let mut warnings = Vec::new();
+        let own = settle(entrant, &declared, &mut warnings)?;
         let params = has_variant
             .then_some(("variant", variant))
             .into_iter()
@@ -54,7 +74,8 @@ impl<G: Notation> Language<G> for Hub {
                 refusal = pairs.get("message").map(str::to_owned);
             }
         })?;
-        refusal.map_or(Ok(name.map(|name| name.trim().to_owned())), |message| Err(Fault::Forfeit(message)))
+        let name = name.map(|name| name.trim().to_owned());
+        refusal.map_or(Ok(Greeting { name, warnings }), |message| Err(Fault::Forfeit(message)))
     }
 
     fn new_game(pipe: &mut Pipe<G>) -> Result<(), Fault> {
@@ -66,9 +87,7 @@ impl<G: Notation> Language<G> for Hub {
     }
 
     fn search(_: &G, game: &History<G>, moves: &[String], Turn { limits, .. }: &Turn) -> String {
-        // Only the moves that count towards a draw matter to the engine.
-        let counted = game.position().draw_counter().map_or(0, |counter| usize::from(counter.plies));
-        let first = moves.len().saturating_sub(counted);
+        let first = first_ply_that_counts(game);
         let start = game.positions().nth(first).unwrap_or(game.position());
         let mut text = format!(
             "pos pos={}",

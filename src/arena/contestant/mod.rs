@@ -1,7 +1,12 @@
 //! Driving somebody's engine, whatever it speaks.
 
+mod detection;
 mod dxp;
 mod hub;
+mod language;
+mod last_words;
+mod options;
+mod pipe;
 mod piped;
 mod process;
 mod ugi;
@@ -15,7 +20,8 @@ use crossbeam_channel::{Receiver, select_biased};
 use super::entrant::{Entrant, Protocol};
 use super::time_control::TimeControl;
 use crate::engine::{Clock, Limits};
-use crate::game::{Described, History, Move, Notation, Player};
+use crate::game::{History, Move, Notation, Player};
+use crate::protocol::hub::variant_of;
 use piped::Piped;
 
 /// A running engine.
@@ -35,6 +41,15 @@ pub trait Contestant<G> {
     fn ponder(&mut self, game: &History<G>, expected: Move, turn: &Turn);
 
     fn end_game(&mut self, game: &History<G>, winner: Option<Player>) -> Result<(), Fault>;
+}
+
+/// What an engine's start brought to light.
+#[derive(Default)]
+pub struct Greeting {
+    /// What it calls itself.
+    pub name: Option<String>,
+    /// What it will not do as it was told.
+    pub warnings: Vec<String>,
 }
 
 /// What an engine is told of the time for a move.
@@ -65,6 +80,10 @@ pub enum Fault {
     Resignation,
     /// A DXP engine has played the number of moves that it was asked for.
     AgreedLimit,
+    /// A DXP engine takes the game to be over, and the rules do not.
+    Claim {
+        is_win: bool,
+    },
     Interrupted,
 }
 
@@ -77,6 +96,12 @@ impl Fault {
                 format!("no move in the {:.3} s on its clock", remaining.as_secs_f64())
             }
             Self::Resignation | Self::AgreedLimit => "the engine ended the game".to_owned(),
+            Self::Claim { is_win } => {
+                format!(
+                    "it claimed a {} that the position does not bear out",
+                    if *is_win { "win" } else { "draw" }
+                )
+            }
             Self::Interrupted => "interrupted".to_owned(),
         }
     }
@@ -90,7 +115,7 @@ impl fmt::Display for Fault {
             Self::FlagFall(_) => "time forfeit",
             Self::IllegalMove(_) => "illegal move",
             Self::Resignation => "resignation",
-            Self::Forfeit(_) | Self::AgreedLimit | Self::Interrupted => "forfeit",
+            Self::Forfeit(_) | Self::Claim { .. } | Self::AgreedLimit | Self::Interrupted => "forfeit",
         };
         write!(f, "{kind}: {}", self.detail())
     }
@@ -174,24 +199,26 @@ pub fn start<G: Notation>(
 pub fn greet<G: Notation>(
     entrant: &Entrant,
     surroundings: &Surroundings<G>,
-) -> Result<(Protocol, Option<String>), Fault> {
+) -> Result<(Protocol, Greeting), Fault> {
     let protocol = match entrant.protocol {
         Some(protocol) => protocol,
-        None if surroundings.rules.draughts().is_none() || entrant.has_argument("ugi") => Protocol::Ugi,
-        None => piped::detect_protocol(entrant, surroundings)?,
+        None if variant_of(&surroundings.rules).is_none() || entrant.has_argument("ugi") => Protocol::Ugi,
+        None => detection::detect_protocol(entrant, surroundings)?,
     };
-    let name = match protocol {
+    let greeting = match protocol {
         Protocol::Hub => Piped::<hub::Hub, G>::start(entrant, surroundings)?.1,
         Protocol::Ugi => Piped::<ugi::Ugi, G>::start(entrant, surroundings)?.1,
         // One that is already running may take only one connection. Its name comes with a game.
-        Protocol::Dxp if entrant.command.is_empty() => None,
-        Protocol::Dxp => dxp::Follower::start(entrant, surroundings).map(|_| None)?,
+        Protocol::Dxp if entrant.command.is_empty() => dxp::greeting(entrant.limits),
+        Protocol::Dxp => {
+            dxp::Follower::start(entrant, surroundings).map(|_| dxp::greeting(entrant.limits))?
+        }
     };
-    Ok((protocol, name))
+    Ok((protocol, greeting))
 }
 
 #[cfg(fuzzing)]
 pub fn hear_in_every_language(line: &str) {
-    <hub::Hub as piped::Language<crate::game::AnyGame>>::hear(line, &mut piped::Heard::default());
-    <ugi::Ugi as piped::Language<crate::game::AnyGame>>::hear(line, &mut piped::Heard::default());
+    <hub::Hub as language::Language<crate::game::AnyGame>>::hear(line, &mut language::Heard::default());
+    <ugi::Ugi as language::Language<crate::game::AnyGame>>::hear(line, &mut language::Heard::default());
 }

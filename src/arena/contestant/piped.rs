@@ -1,172 +1,15 @@
-//! An engine that talks in lines on its stdin and stdout, with the part that Hub and UGI share.
+//! Playing games with an engine that talks in lines: the part that Hub and UGI share.
 
-use std::io::{BufReader, ErrorKind, Write};
 use std::marker::PhantomData;
-use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, bounded};
-
-use super::process::Process;
-use super::{Contestant, Deadline, Fault, Reply, Surroundings, Turn};
-use crate::arena::entrant::{Entrant, Protocol};
+use super::language::{Heard, Language};
+use super::pipe::Pipe;
+use super::{Contestant, Deadline, Fault, Greeting, Reply, Surroundings, Turn};
+use crate::arena::entrant::Entrant;
 use crate::arena::time_control::TimeControl;
 use crate::engine::{Limits, Purpose};
 use crate::game::{History, Move, Notation, Player};
-use crate::protocol::input::read_line;
-
-const LINES_READ_AHEAD: usize = 256;
-const TIME_TO_QUIT: Duration = Duration::from_millis(200);
-/// An engine that says nothing to `hub` for this long is also tried with `ugi`.
-const TIME_BEFORE_UGI: Duration = Duration::from_millis(500);
-/// Slow loading belongs after the greeting, so a program that takes this long is not an engine.
-pub const TIME_TO_GREET: Duration = Duration::from_secs(15);
-
-/// A process and its lines, each with the time when it was read.
-pub struct Pipe<G> {
-    process: Process,
-    lines: Receiver<(Instant, String)>,
-    label: String,
-    surroundings: Surroundings<G>,
-}
-
-impl<G> Pipe<G> {
-    fn open(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<Self, Fault>
-    where
-        G: Clone,
-    {
-        let mut process = {
-            let _until_spawned = surroundings.turn_to_start();
-            Process::spawn(&entrant.command, entrant.folder.as_deref(), Stdio::piped(), surroundings.debug)?
-        };
-        let failed = |cause: std::io::Error| Fault::Crash(cause.to_string());
-        // An engine that has stopped reading must not block the runner.
-        #[cfg(unix)]
-        if let Some(stdin) = &process.child.stdin {
-            rustix::io::ioctl_fionbio(stdin, true).map_err(|cause| failed(cause.into()))?;
-        }
-        let (sender, lines) = bounded(LINES_READ_AHEAD);
-        let mut stdout = process.child.stdout.take().map(BufReader::new);
-        let read_all = move || {
-            while let Some(Ok(Some(line))) = stdout.as_mut().map(read_line)
-                && sender.send((Instant::now(), line.text)).is_ok()
-            {}
-        };
-        std::thread::Builder::new().spawn(read_all).map_err(failed)?;
-        Ok(Self { process, lines, label: entrant.label(), surroundings: surroundings.clone() })
-    }
-
-    /// Sends one or more lines in a single write.
-    pub fn send(&mut self, lines: &str) -> Result<(), Fault> {
-        self.surroundings.trace(&self.label, '<', &lines);
-        match self.process.child.stdin.as_mut().map(|stdin| stdin.write_all(format!("{lines}\n").as_bytes()))
-        {
-            Some(Ok(())) => Ok(()),
-            Some(Err(cause)) if cause.kind() == ErrorKind::WouldBlock => {
-                Err(Fault::Forfeit("it does not read its input".to_owned()))
-            }
-            _ => Err(self.crash()),
-        }
-    }
-
-    fn crash(&mut self) -> Fault {
-        Fault::Crash(
-            self.process
-                .exit_status(TIME_TO_QUIT)
-                .unwrap_or_else(|| "the engine closed its pipes".to_owned()),
-        )
-    }
-
-    /// The next line, and how long after the question it came.
-    fn line(&mut self, deadline: Deadline) -> Result<(String, Duration), Fault> {
-        let (at, line) = self.surroundings.receive(&self.lines, deadline)?.ok_or_else(|| self.crash())?;
-        self.surroundings.trace(&self.label, '>', &line);
-        Ok((line, deadline.check(at)?))
-    }
-
-    /// Sends `question`, and hands `hear` each line before the one that is `answer`.
-    pub fn ask(&mut self, question: &str, answer: &str, hear: impl FnMut(&str)) -> Result<(), Fault> {
-        self.ask_within(Duration::MAX, question, answer, hear)
-    }
-
-    /// As `ask`, for an answer that should not take the whole of the event's timeout.
-    pub fn ask_within(
-        &mut self,
-        patience: Duration,
-        question: &str,
-        answer: &str,
-        mut hear: impl FnMut(&str),
-    ) -> Result<(), Fault> {
-        self.send(question)?;
-        let deadline = Deadline::after(patience.min(self.surroundings.timeout));
-        loop {
-            match self.line(deadline)?.0 {
-                line if line.split_whitespace().next() == Some(answer) => return Ok(()),
-                line => hear(&line),
-            }
-        }
-    }
-}
-
-impl<G> Drop for Pipe<G> {
-    fn drop(&mut self) {
-        if self.send("quit").is_ok() {
-            self.process.child.stdin = None;
-            self.process.exit_status(TIME_TO_QUIT);
-        }
-    }
-}
-
-/// Greets a draughts engine as Hub would, and as UGI would if that gets no proper answer.
-pub fn detect_protocol<G: Notation>(
-    entrant: &Entrant,
-    surroundings: &Surroundings<G>,
-) -> Result<Protocol, Fault> {
-    let mut pipe = Pipe::open(entrant, surroundings)?;
-    for (greeting, patience) in [("hub", TIME_BEFORE_UGI), ("ugi", TIME_TO_GREET.min(surroundings.timeout))] {
-        pipe.send(greeting)?;
-        let deadline = Deadline::after(patience);
-        loop {
-            match pipe.line(deadline).map(|(line, _)| line).as_deref() {
-                Ok("wait") => return Ok(Protocol::Hub),
-                Ok("ugiok") => return Ok(Protocol::Ugi),
-                Ok(_) => {}
-                Err(Fault::Hang(_)) => break,
-                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                Err(fault) => return Err(Fault::Crash(fault.detail())),
-            }
-        }
-    }
-    Err(Fault::Forfeit("it answers neither hub nor ugi".to_owned()))
-}
-
-/// What an engine has said during one search.
-#[derive(Default)]
-pub struct Heard {
-    pub score: Option<f64>,
-    pub depth: Option<u32>,
-    /// The first two moves of its latest line.
-    pub line: Vec<String>,
-    /// Set by the answer that ends the search.
-    pub best: Option<String>,
-}
-
-/// One protocol's words, from the client's side.
-pub trait Language<G> {
-    const PONDER_HIT: &'static str;
-
-    /// Greets the engine and sets its options. Returns what it calls itself.
-    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Option<String>, Fault>;
-
-    fn new_game(pipe: &mut Pipe<G>) -> Result<(), Fault>;
-
-    /// The lines that start a search. `moves` has the game's moves as `move_text` wrote them.
-    fn search(rules: &G, game: &History<G>, moves: &[String], turn: &Turn) -> String;
-
-    fn move_text(position: &G, mv: Move) -> String;
-
-    fn hear(line: &str, heard: &mut Heard);
-}
 
 pub struct Piped<L, G> {
     pipe: Pipe<G>,
@@ -179,20 +22,13 @@ pub struct Piped<L, G> {
 }
 
 impl<L: Language<G>, G: Notation> Piped<L, G> {
-    pub fn start(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<(Self, Option<String>), Fault> {
+    pub fn start(entrant: &Entrant, surroundings: &Surroundings<G>) -> Result<(Self, Greeting), Fault> {
         let mut pipe = Pipe::open(entrant, surroundings)?;
-        let name = L::set_up(&mut pipe, entrant, &surroundings.rules)?
-            .map(|name| name.replace(char::is_control, " "));
-        Ok((
-            Self {
-                pipe,
-                ponders: entrant.ponders,
-                expected: None,
-                written: Vec::new(),
-                language: PhantomData,
-            },
-            name,
-        ))
+        let mut greeting = L::set_up(&mut pipe, entrant, &surroundings.rules)
+            .map_err(|fault| if let Fault::Hang(_) = fault { pipe.process.explain(fault) } else { fault })?;
+        greeting.name = greeting.name.map(|name| name.replace(char::is_control, " "));
+        let ponders = entrant.ponders;
+        Ok((Self { pipe, ponders, expected: None, written: Vec::new(), language: PhantomData }, greeting))
     }
 
     fn search_text(&mut self, game: &History<G>, turn: &Turn) -> String {

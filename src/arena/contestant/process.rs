@@ -6,28 +6,26 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::Fault;
+use super::last_words::LastWords;
 
 const EXIT_POLL: Duration = Duration::from_millis(1);
+const TIME_TO_BE_HEARD: Duration = Duration::from_millis(500);
 
 pub struct Process {
     pub child: Child,
+    /// Its stderr, and whatever else its owner hears.
+    pub last_words: LastWords,
     /// Kills the engine's whole process group once its input closes. That happens however the
     /// runner ends, even by `kill -9`.
     watchdog: Option<Child>,
 }
 
 impl Process {
-    pub fn spawn(
-        words: &[String],
-        folder: Option<&Path>,
-        stdout: Stdio,
-        shows_errors: bool,
-    ) -> Result<Self, Fault> {
+    pub fn spawn(words: &[String], folder: Option<&Path>, shows_errors: bool) -> Result<Self, Fault> {
         let (program, arguments) =
             words.split_first().ok_or_else(|| Fault::Crash("there is no command".to_owned()))?;
         let mut command = Command::new(locate(program, folder));
-        command.args(arguments).stdin(Stdio::piped()).stdout(stdout);
-        command.stderr(if shows_errors { Stdio::inherit() } else { Stdio::null() });
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = folder {
             if !folder.is_dir() {
                 return Err(Fault::Crash(format!("there is no folder {}", folder.display())));
@@ -38,7 +36,25 @@ impl Process {
         let mut watchdog = watch(&mut command).map_err(failed)?;
         let child =
             command.spawn().inspect_err(|_| drop(watchdog.as_mut().map(Child::wait))).map_err(failed)?;
-        Ok(Self { child, watchdog })
+        let mut process = Self { child, last_words: LastWords::default(), watchdog };
+        if let Some(stderr) = process.child.stderr.take() {
+            process.last_words.listen_to(Box::new(stderr), shows_errors).map_err(failed)?;
+        }
+        Ok(process)
+    }
+
+    /// The fault, with what the engine last said.
+    pub fn explain(&self, fault: Fault) -> Fault {
+        let started = Instant::now();
+        let has_ended = matches!(fault, Fault::Crash(_));
+        while has_ended && !self.last_words.are_all_heard() && started.elapsed() < TIME_TO_BE_HEARD {
+            std::thread::sleep(EXIT_POLL);
+        }
+        match (self.last_words.text(), &fault) {
+            (None, _) | (_, Fault::Interrupted) => fault,
+            (Some(words), Fault::Crash(cause)) => Fault::Crash(format!("{cause}, and said: {words}")),
+            (Some(words), _) => Fault::Forfeit(format!("{}, and it said: {words}", fault.detail())),
+        }
     }
 
     /// Waits a little for the process to exit, and says how it did.

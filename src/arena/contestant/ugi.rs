@@ -1,24 +1,39 @@
 //! The client's side of UGI.
 
-use super::piped::{Heard, Language, Pipe, TIME_TO_GREET};
-use super::{Fault, Turn};
+use super::language::{Heard, Language};
+use super::options::{Declared, settle};
+use super::pipe::{Pipe, TIME_TO_GREET};
+use super::{Fault, Greeting, Turn};
 use crate::arena::entrant::Entrant;
 use crate::engine::Purpose;
 use crate::game::{History, Move, Notation};
 
 pub struct Ugi;
 
+/// Reads `option name N type T [default D] [min A] [max B] [var V]…`.
+fn declaration(line: &str) -> Option<Declared> {
+    let rest = line.strip_prefix("option name ")?;
+    let (name, rest) = rest.split_once(" type ").unwrap_or((rest, ""));
+    let bound = |keyword| rest.split_once(keyword)?.1.split_whitespace().next()?.parse().ok();
+    let choices = if rest.starts_with("check") { " var true var false" } else { rest };
+    let choices = choices.split(" var ").skip(1).map(|choice| choice.trim().to_owned()).collect();
+    Some(Declared { name: name.trim().to_owned(), choices, least: bound(" min "), most: bound(" max ") })
+}
+
 impl<G: Notation> Language<G> for Ugi {
     const PONDER_HIT: &'static str = "ponderhit";
 
-    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Option<String>, Fault> {
-        let (mut name, mut has_game_option) = (None, false);
+    fn set_up(pipe: &mut Pipe<G>, entrant: &Entrant, rules: &G) -> Result<Greeting, Fault> {
+        let mut name = None;
+        let mut declared = Vec::new();
         pipe.ask_within(TIME_TO_GREET, "ugi", "ugiok", |line| {
             name = line.strip_prefix("id name ").map(|name| name.trim().to_owned()).or(name.take());
-            has_game_option |= line.to_ascii_lowercase().starts_with("option name game ");
+            declared.extend(declaration(line));
         })?;
         let game = rules.game_name();
-        let own = entrant.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let has_game_option = declared.iter().any(|option| option.is_named("Game"));
+        let mut warnings = Vec::new();
+        let own = settle(entrant, &declared, &mut warnings)?;
         let options = has_game_option
             .then_some(("Game", &*game))
             .into_iter()
@@ -30,7 +45,7 @@ impl<G: Notation> Language<G> for Ugi {
         pipe.ask(&(lines + "isready"), "readyok", |line| {
             refusal = line.strip_prefix("info string error: ").map(str::to_owned).or(refusal.take());
         })?;
-        refusal.map_or(Ok(name), |message| Err(Fault::Forfeit(message)))
+        refusal.map_or(Ok(Greeting { name, warnings }), |message| Err(Fault::Forfeit(message)))
     }
 
     fn new_game(pipe: &mut Pipe<G>) -> Result<(), Fault> {
@@ -38,7 +53,8 @@ impl<G: Notation> Language<G> for Ugi {
     }
 
     fn search(rules: &G, game: &History<G>, moves: &[String], turn: &Turn) -> String {
-        let (start, limits) = (game.start(), &turn.limits);
+        let start = game.start();
+        let limits = &turn.limits;
         let position =
             if start == rules { "startpos".to_owned() } else { format!("fen {}", start.position_text()) };
         let moves = if moves.is_empty() { String::new() } else { format!(" moves {}", moves.join(" ")) };
