@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::arguments::{EngineArguments, LimitArguments};
-use super::console::{Console, progress_bar};
+use super::console::{Console, note, progress_bar};
 use super::pdn::{ReadCounts, for_each_game};
 use crate::engine::{Engine, Limits, Options, thread_pool};
 use crate::files::{self, Kind, Output};
@@ -108,7 +108,7 @@ fn write_all(
             let warnings = survey.as_mut().and_then(|survey| survey.warnings.remove(&number));
             waiting.extend((!is_in_vain).then_some((record, warnings.unwrap_or_default())));
             if waiting.len() >= batch_size && !must_read_first {
-                job.review(&mut std::mem::take(&mut waiting))?;
+                job.review(&std::mem::take(&mut waiting))?;
             }
             Ok(())
         })?;
@@ -124,7 +124,7 @@ fn write_all(
         let is_worth_it = if must_be_whole { counts.is_whole() && !is_in_vain } else { counts.read > 0 };
         ensure!(is_worth_it, "{} is left as it was, since some games could not be read", path.display());
     }
-    waiting.chunks_mut(batch_size).try_for_each(|batch| job.review(batch))?;
+    waiting.chunks(batch_size).try_for_each(|batch| job.review(batch))?;
     job.report.map_or(Ok(()), |report| report.finish(job.out))?;
     Ok(counts)
 }
@@ -196,19 +196,23 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Reviews and writes some games, each of which has the reader's warnings.
-    fn review(&mut self, batch: &mut [(Record, Vec<String>)]) -> Result<()> {
+    fn review(&mut self, batch: &[(Record, Vec<String>)]) -> Result<()> {
         let Self { options, limits, bar, .. } = &*self;
         let review_one = |(record, _): &(Record, _)| review(record, options, *limits, bar);
         let reviewed: Vec<_> =
             self.pool.install(|| batch.par_iter().with_max_len(1).map(review_one).collect());
-        for ((record, warnings), reviews) in batch.iter_mut().zip(reviewed) {
+        for ((record, warnings), reviews) in batch.iter().zip(reviewed) {
             let reviews = reviews?;
             if let Some(report) = &mut self.report {
                 report.add_game(record, &reviews, warnings)?;
             }
-            study::annotate(record, &reviews);
             self.written += 1;
-            let pdn = record.to_string();
+            let pdn = annotated_text(record, &reviews).unwrap_or_else(|cause| {
+                self.bar.suspend(|| {
+                    note(format!("game {} is written without its review: {cause}", self.written))
+                });
+                record.to_string()
+            });
             let flaws: Vec<_> = reviews.iter().filter_map(flaw_json).collect();
             self.bar.suspend(|| {
                 if self.report.is_none() {
@@ -219,6 +223,13 @@ impl Job<'_> {
         }
         Ok(())
     }
+}
+
+/// A game at the limits of a file may have no room for an `Annotator` tag, or for the review itself.
+fn annotated_text(record: &Record, reviews: &[Review]) -> Result<String, String> {
+    let mut annotated = record.clone();
+    study::annotate(&mut annotated, reviews);
+    annotated.checked_text().or_else(|_| Record { tags: record.tags.clone(), ..annotated }.checked_text())
 }
 
 /// A review for each move of the main line, in order.

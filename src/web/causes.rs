@@ -50,11 +50,12 @@ const OTHER_CAUSES: &[(&str, &str)] = &[
 
 /// The message as `text`, with the `name` and the `values` of its cause if that is known.
 pub fn describe(message: &str) -> Value {
-    let fitting = OTHER_CAUSES.iter().chain(Error::CAUSES).filter_map(|&(name, words)| {
-        Some((words.find('{').unwrap_or(words.len()), name, values_in(message, words)?))
-    });
-    // A message may hold another. The outer one is that with the most words before a gap, or the first listed.
-    match fitting.rev().max_by_key(|(opening, ..)| *opening) {
+    let all = OTHER_CAUSES.iter().chain(Error::CAUSES);
+    let fitting = all.filter_map(|&(name, words)| Some((words, name, values_in(message, words)?)));
+    // A gap would take in what a message around it has added, so the outermost words must win.
+    let rank =
+        |words: &str| (words.starts_with("{cause}"), words.find('{').unwrap_or(words.len()), words.len());
+    match fitting.max_by_key(|(words, ..)| rank(words)) {
         Some((_, name, values)) => json!({ "name": name, "values": values_json(&values), "text": message }),
         None => json!({ "text": message }),
     }

@@ -180,8 +180,9 @@ def test_a_bad_file_is_explained_and_costs_nothing(visit):
         expect(page.locator("#open-message")).to_contain_text(cause)
     page.keyboard.press("Escape")
     expect(main_line(page)).to_have_text(["1.32-28"])
-    paste(page, "1. 32-28 (1. 32-29) *")
-    expect(page.locator("#message")).to_contain_text("a variation is kept as a comment")
+    paste(page, "Our club night\n\n1. 32-28 += (1. 32-29) *")
+    expect(page.locator("#message p")).to_contain_text(["is free text", "a variation is kept as a comment"])
+    expect(main_line(page)).to_have_text(["1.32-28 +="])
 
 
 def test_a_game_that_goes_on_from_a_set_up_is_shown_and_saved_whole(visit):

@@ -50,8 +50,9 @@ def test_nothing_changes_while_the_server_is_away(visit, server, photograph):
 
 def test_a_reload_or_a_link_waits_for_the_server(visit, server):
     page = visit(link("international", "start", OPENING))
-    page.route("**/api/position", lambda route: route.abort(), times=1)
+    page.route("**/api/position", lambda route: route.abort())
     refused(page, page.reload)
+    page.unroute("**/api/position")
     expect(main_line(page)).to_have_count(6)
     server.stop()
     refused(page, lambda: page.goto(server.url + link("house", "start", "31-26")))
@@ -76,6 +77,8 @@ def test_a_search_goes_on_when_the_server_is_back(visit, server):
     server.start()
     expect(main_line(page)).to_have_count(2)
 
+    page.click("#first")
+    expect(current(page)).to_have_count(0)
     page.click("#tab-analyse")
     expect(page.locator("#lines li").first).to_be_visible()
     server.stop()

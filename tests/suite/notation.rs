@@ -125,7 +125,8 @@ fn mangled_text_is_refused_or_read_but_never_a_panic() {
             let at = rng.random_range(0..letters.len());
             letters.splice(at..at + rng.random_range(0..2), litter.choose(&mut rng).copied());
         }
-        let (rules, text) = (position(game, "start"), String::from_iter(letters));
+        let rules = position(game, "start");
+        let text = String::from_iter(letters);
         assert!(rules.parse_move(&text).ok().is_none_or(|mv| rules.legal_moves().contains(&mv)));
         if let Ok(at) = rules.parse_position(&text) {
             assert_eq!(rules.parse_position(&at.position_text()), Ok(at.with_fresh_counter()), "{text}");

@@ -127,6 +127,41 @@ fn a_refusal_gives_its_cause_as_data() {
 }
 
 #[test]
+fn all_that_the_reader_says_of_a_file_has_a_named_cause() {
+    let server = Server::start();
+    let too_deep = format!("1. 32-28 {}", "(1. 31-27 ".repeat(201));
+    for (file, innermost) in [
+        ("Dear Ada,", "NoGame"),
+        ("Our club night\n\n1. 32-28 *", "FreeText"),
+        ("1. 32-28 19-23 2. 33-29", "MustCapture"),
+        ("1. 32-28 (1. 32-29) *", "PieceCanPlay"),
+        ("1. 32-28 19-53 *", "SquareOffBoard"),
+        ("1. 32-28 oops 19-23 *", "NotAWord"),
+        ("[Event \"a\"] 1. 32-28 19 23 2. 28x19 *", "MoveWithSpace"),
+        ("1. 32-28 )", "StrayBracket"),
+        ("1. 32-28 (1. 31-27", "OpenVariation"),
+        ("1. 32-28 {a", "OpenComment"),
+        ("1. 32-28 } 19-23", "StrayBrace"),
+        ("[Event \"a]\n1. 32-28 *", "NotATag"),
+        ("[Event \"a\"] 5. 32-28 *", "LateStart"),
+        ("[Result \"2-0\"] 1. 32-28 0-2", "TwoResults"),
+        ("[GameType \"27\"] 1. 44-38 *", "OtherType"),
+        ("[Variant \"go\"] 1. 32-28 *", "OtherVariant"),
+        ("[Variant \"konane-4x4\"] 1. k1 *", "CellOffBoard"),
+        ("[FEN \"W:WK1:B7,13,19,20,45\"] 1. 1x25 *", "Ambiguous"),
+        (&too_deep, "TooDeep"),
+    ] {
+        let request = json!({ "game": "international", "file": BASE64_STANDARD.encode(file), "number": 1 });
+        let answer = server.ask("/api/import", &request);
+        let outermost = answer.get("cause").unwrap_or(&answer["causes"][0]);
+        let cause =
+            std::iter::successors(Some(outermost), |cause| cause["values"].get("cause")).last().unwrap();
+        assert_eq!(cause["name"], innermost, "{outermost}");
+        assert!(!cause["values"].to_string().contains("(move"), "{outermost}");
+    }
+}
+
+#[test]
 fn what_is_imported_can_be_exported() {
     let server = Server::start();
     let import = |pdn: &str| {
@@ -134,7 +169,7 @@ fn what_is_imported_can_be_exported() {
         server.text("/api/import", &request.to_string())
     };
     let deep = format!("1. 32-28 {}{} *", "(1. 31-27 ".repeat(200), ")".repeat(200));
-    let tagged: String = (0..998).map(|number| format!("[T{number} \"x\"]\n")).collect();
+    let tagged: String = (0..1000).map(|number| format!("[T{number} \"x\"]\n")).collect();
     let long = format!("[FEN \"W:WK47:BK4\"] [Result \"2-0\"] {}", "47-41 4-9 41-47 9-4 ".repeat(1500));
     let set_up = "1. 32-28 $14 {a \\ \"[ b} /FEN \"B:W32:B19\"/ 1... 19-24(?) (1... 19-23) *";
     for pdn in [&deep, &(tagged + "1. 32-28 *"), &long, set_up] {

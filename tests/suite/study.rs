@@ -77,7 +77,8 @@ fn a_terminal_game_has_hints_undo_and_a_result() {
 #[test]
 fn a_terminal_game_is_saved_and_resumed() {
     let scratch = Scratch::new();
-    let (saved, notes) = (scratch.path("saved.pdn"), scratch.write("notes.txt", "mine"));
+    let saved = scratch.path("saved.pdn");
+    let notes = scratch.write("notes.txt", "mine");
     play(
         &scratch,
         &["--side", "black", "--level", "2", "W:W46:B1"],
@@ -132,6 +133,23 @@ fn a_second_review_takes_the_place_of_the_first() {
 }
 
 #[test]
+fn a_game_at_the_limits_of_a_file_can_still_be_read_once_annotated() {
+    let scratch = Scratch::new();
+    let tags: String = (0..1000).map(|number| format!("[T{number} \"x\"]\n")).collect();
+    // Eight comments that leave the game a few bytes under 4 MB.
+    let comments = format!("{{{}}} ", "x".repeat((1 << 19) - 6)).repeat(8);
+    scratch.write("games.pdn", format!("{tags}1. 32-28 *\n[Event \"b\"] 1. 32-28 {comments} 19-23 *"));
+    let end = scratch.run("annotate games.pdn --depth 1 --out games.pdn");
+    assert!(
+        end.code == Some(0) && end.stderr.contains("game 2 is written without its review"),
+        "{}",
+        end.stderr
+    );
+    assert_eq!(scratch.read("games.pdn").matches("[%eval").count(), 1);
+    assert_eq!(scratch.run("pdn check games.pdn").stdout.trim(), "2 games read, 0 skipped, 0 with errors");
+}
+
+#[test]
 fn a_file_that_will_not_be_replaced_is_refused_before_any_review() {
     let scratch = Scratch::new();
     let games = format!("{}[Event \"Bad\"] 1. 32-29 *", format!("{SHOT}\n").repeat(9));
@@ -154,7 +172,8 @@ fn a_file_that_will_not_be_replaced_is_refused_before_any_review() {
 #[test]
 fn the_report_has_an_index_the_files_own_notes_and_what_could_not_be_read() {
     let scratch = Scratch::new();
-    let others = "[Event \"Bad\"] 1. 32-29 *\n[Variant \"konane-6x6\"] [Black \"Kai\"] 1. a6 $5 (1. a5) b6 *";
+    let others =
+        "[Event \"Bad\"] 1. 32-29 *\n[Variant \"konane-6x6\"] [Black \"Kai\"] 1. a6 $5 += (1. a5) b6 *";
     scratch.write("games.pdn", format!("{SHOT}\n{others}"));
     scratch.write("report.html", "<!doctype html>An older report");
     assert_eq!(scratch.run("annotate games.pdn lost.pdn --depth 10 --out report.html").code, Some(1));
@@ -170,7 +189,7 @@ fn the_report_has_an_index_the_files_own_notes_and_what_could_not_be_read() {
         "Kōnane 6×6",
         "Black: Kai",
         "a variation is kept as a comment",
-        "1. a6!?",
+        "1. a6!? +=",
     ] {
         assert!(text.contains(expected), "{expected}: {text}");
     }

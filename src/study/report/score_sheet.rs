@@ -103,16 +103,16 @@ impl ScoreSheet {
     }
 }
 
-/// The first six numbered marks have signs that players know.
+/// A numbered mark is shown by its sign, if players know one. A judgement of the position stands apart.
 fn mark_text(item: &Item) -> String {
+    const SIGNS: [&str; 20] = [
+        "", "!", "?", "!!", "??", "!?", "?!", "□", "", "", "=", "", "", "∞", "+=", "=+", "±", "∓", "+−", "−+",
+    ];
     let Item::Mark(mark) = item else { return String::new() };
-    match [("$1", "!"), ("$2", "?"), ("$3", "!!"), ("$4", "??"), ("$5", "!?"), ("$6", "?!")]
-        .into_iter()
-        .find(|(code, _)| code == mark)
-    {
-        Some((_, sign)) => sign.to_owned(),
-        None if mark.starts_with(['!', '?', '(']) => mark.clone(),
-        None => format!("\u{a0}{mark}"),
+    let sign = mark.strip_prefix('$').and_then(|number| SIGNS.get(number.parse::<usize>().ok()?));
+    match sign.filter(|sign| !sign.is_empty()).map_or(mark.as_str(), |sign| sign) {
+        text if text.starts_with(['!', '?', '(']) => text.to_owned(),
+        text => format!("\u{a0}{text}"),
     }
 }
 

@@ -20,9 +20,10 @@ const draftOf = (view) => ({ name: view.game, pieces: view.places.map((place) =>
 const change = (work) => amend((now) => now.draft && { draft: { ...now.draft, ...work(now) }, notices: [] });
 
 export function togglePlace(index) {
+  const inHand = brush;
   change(({ view, draft: { pieces } }) => {
     const { only } = view.places[index];
-    const piece = only ? { colour: only, king: false } : brush;
+    const piece = only ? { colour: only, king: false } : inHand;
     return { pieces: pieces.with(index, pieces[index] && pieceClass(pieces[index]) === pieceClass(piece) ? null : piece) };
   });
 }

@@ -6,7 +6,10 @@ import { state } from "../state/store.js";
 import { ROOT, hasLine, nextOf, turnAfter } from "../state/tree.js";
 import { say } from "../words.js";
 
-const MARKS_BY_CODE = { $1: "!", $2: "?", $3: "!!", $4: "??", $5: "!?", $6: "?!" };
+const MARKS_BY_CODE = {
+  $1: "!", $2: "?", $3: "!!", $4: "??", $5: "!?", $6: "?!",
+  $7: " □", $10: " =", $13: " ∞", $14: " +=", $15: " =+", $16: " ±", $17: " ∓", $18: " +−", $19: " −+",
+};
 /** What programs keep in a comment, such as a clock. It is not shown, and an edit leaves it there. */
 const COMMAND = /\[%[^\]]*\]/g;
 const COMMENT_FIELDS = { comment: "comments", preface: "preface" };
