@@ -19,7 +19,8 @@ def play(engine, limit, engine_colours, rng):
     while not board.is_over():
         if board.turn in engine_colours:
             result = engine.play(board, limit, ponder=False)
-            assert "score" in result.info and result.info["pv"].startswith('"'), result.info
+            line = result.info["pv"]
+            assert "score" in result.info and line.startswith('"') == (" " in line), result.info
             assert result.move.hub_move in [move.hub_move for move in board.legal_moves()]
             board.push(result.move)
         else:

@@ -112,16 +112,16 @@ def wait_until(is_so: Callable[[], object]) -> None:
         time.sleep(0.05)
 
 
-@pytest.mark.parametrize("flags", [[], ["--data", "one"]])
-def test_shards_play_with_the_tables_that_are_built_here(
-    scheduler: str, here: Path, flags: list[str]
-) -> None:
-    job = ["selfplay", "--game", "frisian", "--games", "60", "--nodes", "10"]
+def test_shards_play_with_the_tables_that_are_built_here(scheduler: str, here: Path) -> None:
+    job = ["selfplay", "--game", "breakthrough", "--games", "60", "--nodes", "10"]
     damier(*job, "--out", "without")
-    damier("tables", "build", "--game", "frisian", "--pieces", "4")
+    damier("tables", "build", "--game", "breakthrough", "--pieces", "5")
     damier(*job, "--out", "whole")
-    subprocess.run(spread_command(scheduler, "--damier", DAMIER, *flags, "--", *job), check=True)
-    assert (here / "many").read_bytes() == (here / "whole").read_bytes() != (here / "without").read_bytes()
+    assert (here / "whole").read_bytes() != (here / "without").read_bytes()
+    for flags in [[], ["--data", "one"]]:
+        subprocess.run(spread_command(scheduler, "--damier", DAMIER, *flags, "--", *job), check=True)
+        assert (here / "many").read_bytes() == (here / "whole").read_bytes()
+        (here / "many").unlink()
 
 
 def test_a_relative_program_and_a_sent_engine_run(scheduler: str, here: Path) -> None:
