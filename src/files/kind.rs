@@ -39,17 +39,17 @@ const fn signs(
 
 const SIGNS: [Signs; 12] = [
     signs(Kind::Games, "games in PDN", &[b"[Event \""], &["pdn"]),
-    signs(Kind::Positions, "a list of positions", &[], &["fen"]),
-    signs(Kind::Html, "a web page", &[b"<!doctype html", b"<html"], &["html", "htm"]),
-    signs(Kind::Svg, "an SVG picture", &[b"<svg"], &["svg"]),
-    signs(Kind::Png, "a PNG picture", &[b"\x89PNG"], &["png"]),
-    signs(Kind::ManPage, "a man page", &[b".ie \\n", b".TH "], &["1"]),
-    signs(Kind::SelfPlay, "games of self-play", &[b"DMRGAMES"], &["games"]),
-    signs(Kind::Weights, "weights", &[b"DMRWEIGH"], &["weights"]),
-    signs(Kind::Training, "a checkpoint of training", &[b"DMRTRAIN"], &["checkpoint"]),
-    signs(Kind::Book, "an opening book", &[b"DMRBOOK\0"], &["book"]),
-    signs(Kind::Proofs, "proofs", &[b"DMRPROOF"], &["proof"]),
-    signs(Kind::Table, "an endgame table", &[b"DamierTB"], &["dtb"]),
+    signs(Kind::Positions, "positions", &[], &["fen"]),
+    signs(Kind::Html, "HTML", &[b"<!doctype html", b"<html"], &["html", "htm"]),
+    signs(Kind::Svg, "SVG", &[b"<svg"], &["svg"]),
+    signs(Kind::Png, "PNG", &[b"\x89PNG"], &["png"]),
+    signs(Kind::ManPage, "text for man", &[b".ie \\n", b".TH "], &["1"]),
+    signs(Kind::SelfPlay, "Damier's self-play", &[b"DMRGAMES"], &["games"]),
+    signs(Kind::Weights, "Damier's weights", &[b"DMRWEIGH"], &["weights"]),
+    signs(Kind::Training, "unfinished training", &[b"DMRTRAIN"], &["checkpoint"]),
+    signs(Kind::Book, "book moves", &[b"DMRBOOK\0"], &["book"]),
+    signs(Kind::Proofs, "Damier's proofs", &[b"DMRPROOF"], &["proof"]),
+    signs(Kind::Table, "endgame results", &[b"DamierTB"], &["dtb"]),
 ];
 
 impl Kind {
@@ -83,7 +83,7 @@ impl Kind {
             None if was_cut_short || extensions.iter().any(|ours| extension.eq_ignore_ascii_case(ours)) => {
                 Ok(())
             }
-            None => Err(format!("it holds something other than {name}")),
+            None => Err(format!("it is not a file of {name}")),
         }
     }
 }

@@ -24,7 +24,7 @@ fn openings_are_quiet_level_different_and_the_same_on_any_threads() {
 
     scratch.write("games", "1. 32-28 *");
     assert!(scratch.run(&format!("{job} --out games")).stderr.contains("it holds games"));
-    assert!(scratch.run("pdn convert games --out list").stderr.contains("it holds a list of positions"));
+    assert!(scratch.run("pdn convert games --out list").stderr.contains("it holds positions"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn no_command_replaces_a_file_of_another_kind_whatever_its_name() {
     }
     scratch.write("notes.txt", "Buy milk.\n");
     for command in ["train a.games", "pdn convert game"] {
-        assert!(scratch.run(&format!("{command} --out notes.txt")).stderr.contains("something other than"));
+        assert!(scratch.run(&format!("{command} --out notes.txt")).stderr.contains("it is not a file of"));
     }
     assert_eq!(scratch.run("pdn convert game --out game").code, Some(0));
 }

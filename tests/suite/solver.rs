@@ -98,7 +98,7 @@ fn shares_of_a_proof_join_and_leave_little_to_do() {
     );
 
     scratch.write("notes", "not a proof");
-    assert!(scratch.run(&format!("{job} --out notes")).stderr.contains("something other than proofs"));
+    assert!(scratch.run(&format!("{job} --out notes")).stderr.contains("not a file of Damier's proofs"));
     assert_eq!(scratch.read("notes"), "not a proof");
 }
 
