@@ -18,10 +18,15 @@ struct PackedBlock {
 
 impl PackedBlock {
     fn new(values: &Block) -> Self {
-        let pack = |four: &[u8]| four.iter().rev().fold(0, |packed, &value| packed << 2 | class_of(value));
-        let uncommon =
-            (0..).zip(values.iter().copied()).filter(|&(_, value)| class_of(value) == OTHER).collect();
-        Self { classes: std::array::from_fn(|byte| pack(&values[4 * byte..][..4])), uncommon }
+        let mut classes = [0; BLOCK / 4];
+        let mut uncommon = Vec::new();
+        for (at, &value) in values.iter().enumerate() {
+            classes[at / 4] |= class_of(value) << (at % 4 * 2);
+            if class_of(value) == OTHER {
+                uncommon.push((at as u16, value));
+            }
+        }
+        Self { classes, uncommon: uncommon.into() }
     }
 
     fn get(&self, at: usize) -> Value {
@@ -59,6 +64,7 @@ impl Cache {
     }
 
     /// There is none if the file has changed since it was opened.
+    #[inline]
     pub fn value(&self, file: &SliceFile, index: u64) -> Option<Value> {
         let (number, at) = (index / BLOCK as u64, (index % BLOCK as u64) as usize);
         if let Some(value) = file.uniform_value(number as usize) {

@@ -32,7 +32,8 @@ const BLOCKS_TO_FIT: usize = 1024;
 
 #[inline(always)]
 pub fn class_of(value: u8) -> u8 {
-    COMMON.iter().position(|common| common.0 == value).map_or(OTHER, |class| class as u8)
+    let is = |class: usize| u8::from(value == COMMON[class].0);
+    OTHER - 3 * is(0) - 2 * is(1) - is(2)
 }
 
 /// The three users of a model go through a block in the same way, and differ only in this.

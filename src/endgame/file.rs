@@ -120,11 +120,13 @@ impl SliceFile {
         self.offsets.last().map_or(0, |&end| end as u64)
     }
 
+    #[inline]
     fn place(&self, number: usize) -> Range<usize> {
         self.offsets[number]..self.offsets[number + 1]
     }
 
     /// The value of a block that has only one.
+    #[inline]
     pub fn uniform_value(&self, number: usize) -> Option<Value> {
         (self.place(number).len() == 1).then(|| Value(self.seals[number] as u8))
     }

@@ -9,8 +9,13 @@ use crate::game::{AnyGame, Game, Move, Outcome, with_game};
 
 /// A game as the tables know it. The defaults are for one that has none.
 pub trait Probe: Game {
-    /// The result under the move limits. `scratch` is working space, and is left as it was found.
+    /// Whether it has few enough pieces.
     #[inline(always)]
+    fn may_be_in(&self, _tables: &Tables) -> bool {
+        false
+    }
+
+    /// The result under the move limits. `scratch` is working space, and is left as it was found.
     fn table_outcome(&self, _tables: &Tables, _scratch: &mut Vec<Move>) -> Option<Outcome> {
         None
     }
@@ -23,8 +28,8 @@ pub trait Probe: Game {
 
 impl<C: Cells> Probe for Konane<C> {}
 
-impl Probe for AnyGame {
-    fn table_outcome(&self, tables: &Tables, scratch: &mut Vec<Move>) -> Option<Outcome> {
+impl AnyGame {
+    pub(crate) fn table_outcome(&self, tables: &Tables, scratch: &mut Vec<Move>) -> Option<Outcome> {
         with_game!(self, game => game.table_outcome(tables, scratch))
     }
 }
@@ -34,12 +39,12 @@ where
     Self: Into<Typed>,
 {
     #[inline(always)]
+    fn may_be_in(&self, tables: &Tables) -> bool {
+        self.position.occupied().count_ones() <= tables.pieces()
+    }
+
     fn table_outcome(&self, tables: &Tables, scratch: &mut Vec<Move>) -> Option<Outcome> {
-        if self.position.occupied().count_ones() > tables.pieces() {
-            None
-        } else {
-            outcome(&(*self).into(), tables, scratch)
-        }
+        self.may_be_in(tables).then(|| outcome(&(*self).into(), tables, scratch))?
     }
 
     fn is_far_from(&self, tables: &Tables) -> bool {

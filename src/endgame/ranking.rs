@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::distance::{ends_within, exact_value, is_fresh, outcome, plies_left, value_of};
-use super::probe::Probe;
 use super::tables::Tables;
 use super::value::Value;
 use crate::game::catalogue::Typed;

@@ -82,6 +82,7 @@ impl Tables {
         self.pieces
     }
 
+    #[inline]
     pub fn file(&self, slice: Slice) -> Option<&SliceFile> {
         self.files.get(slice.id())?.as_deref()
     }

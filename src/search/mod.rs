@@ -8,6 +8,7 @@ mod limits;
 mod mcts;
 mod memory;
 mod playable;
+mod probe_cache;
 mod quiescence;
 mod report;
 mod root;

@@ -1,6 +1,7 @@
 //! What each thread of either search has to itself.
 
 use super::control::{Monitor, NodeCounter};
+use super::probe_cache::ProbeCache;
 use super::valuation::Valuation;
 use super::{Purpose, Searchable};
 use crate::endgame::Tables;
@@ -15,6 +16,7 @@ pub struct SearchThread<'a, G: Searchable> {
     evaluator: G::Evaluator,
     tables: &'a Tables,
     least_probe_depth: i16,
+    probes: ProbeCache,
     pub nodes: NodeCounter<'a>,
     /// The moves of every position on the current path, one list after another.
     pub moves: Vec<Move>,
@@ -28,6 +30,7 @@ impl<'a, G: Searchable> SearchThread<'a, G> {
             evaluator: root.evaluator(request.weights),
             tables: request.tables,
             least_probe_depth: if is_far { FAR_PROBE_DEPTH } else { 0 },
+            probes: ProbeCache::default(),
             nodes: NodeCounter::new(monitor),
             moves: Vec::with_capacity(1024),
         }
@@ -42,10 +45,11 @@ impl<'a, G: Searchable> SearchThread<'a, G> {
     /// What the endgame tables say of a position that would be searched to `depth`.
     #[inline(always)]
     pub fn probe_endgame(&mut self, position: &G, depth: i16, ply: usize) -> Option<Valuation> {
-        if depth < self.least_probe_depth {
+        if depth < self.least_probe_depth || !position.may_be_in(self.tables) {
             return None;
         }
-        let outcome = position.table_outcome(self.tables, &mut self.moves)?;
+        let outcome =
+            self.probes.get_or(position, &mut || position.table_outcome(self.tables, &mut self.moves))?;
         self.nodes.poll_soon();
         Some(Valuation::unless_game_is_over(Score::of_table(outcome, ply), position, ply))
     }

@@ -4,7 +4,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::record::{Logit, Ply, Record};
-use crate::endgame::{Probe, Tables};
+use crate::endgame::Tables;
 use crate::eval::Weights;
 use crate::game::{AnyGame, Game, History, Move, Outcome};
 use crate::search::{Control, Limits, Request, Searcher};

@@ -52,11 +52,9 @@ fn a_file_that_is_not_this_jobs_is_left_alone() {
     let good = bytes(&scratch, "games");
     assert_refused(scratch.run(&format!("{job} games --seed 2")), "other settings");
     let flipped = |at: usize| [&good[..at], &[good[at] ^ 1], &good[at + 1..]].concat();
-    for (content, cause) in [
-        (b"notes".to_vec(), "not a file of Damier's self-play"),
-        (flipped(100), "checksum"),
-        (flipped(34), "damaged"),
-    ] {
+    for (content, cause) in
+        [(b"notes".to_vec(), "self-play"), (flipped(100), "checksum"), (flipped(34), "damaged")]
+    {
         scratch.write("bad", &content);
         assert_refused(scratch.run(&format!("{job} bad")), cause);
         assert_refused(scratch.run("train bad --out weights"), cause);
