@@ -285,6 +285,7 @@ impl Notation for AnyGame {
         })
     }
 
+    #[allow(clippy::useless_conversion)] // Only a `View` gives an `AnyGame` already.
     fn parse_position(&self, text: &str) -> Result<Self, Error> {
         let rules = match self.description.family {
             Family::Draughts(_) => *self,

@@ -65,6 +65,7 @@ impl Pictured for AnyGame {
         by_family!(self, position => position.gesture(mv))
     }
 
+    #[allow(clippy::useless_conversion)] // Only a `View` gives an `AnyGame` already.
     fn arranged(&self, pieces: &[Option<Piece>], turn: Player) -> Result<Self, Error> {
         by_family!(self, position => position.arranged(pieces, turn).map(Into::into))
     }

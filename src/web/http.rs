@@ -3,92 +3,136 @@
 use std::convert::Infallible;
 use std::io;
 use std::net::TcpListener;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
 
-use axum::body::{Body, Bytes};
-use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
+use hyper::body::{Body, Bytes, Frame, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::{Method, Request, StatusCode};
+use hyper_util::rt::TokioIo;
 use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
-use tokio_stream::wrappers::UnboundedReceiverStream;
 
 use super::engines::{MOST_SEARCHES, MOST_WAITING};
 use super::{LARGEST_REQUEST, Listener, ROUTES, Refusal, Route, Server, guard, page};
 
 /// Requests that can be worked on at once. Searches can take up only some of them.
 const WORKERS: usize = MOST_SEARCHES + MOST_WAITING + 8;
+/// Accepting fails while the process has no file to spare, until other connections close.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
+
+type Response = hyper::Response<Either<Full<Bytes>, Lines>>;
 
 pub fn serve(listener: TcpListener, server: Server) -> io::Result<()> {
     listener.set_nonblocking(true)?;
+    let server = Arc::new(server);
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(WORKERS).build()?;
     runtime.block_on(async {
-        axum::serve(tokio::net::TcpListener::from_std(listener)?, router(Arc::new(server))).await
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        loop {
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+                continue;
+            };
+            let server = Arc::clone(&server);
+            let service = hyper::service::service_fn(move |request| handle(Arc::clone(&server), request));
+            tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+        }
     })
 }
 
-fn router(server: Arc<Server>) -> Router {
-    let mut router = Router::new();
-    for file in page::files() {
-        let send = move || async move { ([(header::CONTENT_TYPE, file.kind)], file.text) };
-        router = router.route(file.path, get(send));
-    }
-    for (path, route) in ROUTES {
-        // The work is done away from the thread that serves the connections.
-        let work = move |State(server): State<Arc<Server>>, body: Bytes| async move {
-            spawn_blocking(move || respond(&server, route, &body)).await?
-        };
-        router = router.route(path, post(work));
-    }
-    router
-        .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
-        .layer(middleware::from_fn_with_state(Arc::clone(&server), guarded))
-        .with_state(server)
-}
-
-fn respond(server: &Server, route: Route, body: &[u8]) -> Result<Response, Refusal> {
-    match route {
-        Route::Answer(answer) => Ok(Json(answer(server, body)?).into_response()),
-        Route::Stream(begin) => {
-            let job = begin(server, body)?;
-            let (sender, lines) = mpsc::unbounded_channel();
-            spawn_blocking(move || job(&sender));
-            let body = Body::from_stream(UnboundedReceiverStream::new(lines));
-            Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
-        }
-    }
-}
-
-async fn guarded(
-    State(server): State<Arc<Server>>,
-    request: Request,
-    next: Next,
-) -> Result<Response, Refusal> {
-    let [host, origin] = [header::HOST, header::ORIGIN]
-        .map(|name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default()));
-    guard::check_caller(host.unwrap_or_default(), origin, &server.host)?;
-    let mut response = next.run(request).await;
+async fn handle(server: Arc<Server>, request: Request<Incoming>) -> Result<Response, Infallible> {
+    let mut response = route(server, request).await.unwrap_or_else(|refusal| {
+        let mut response = json(&refusal.json());
+        *response.status_mut() = StatusCode::from_u16(refusal.status).unwrap_or(StatusCode::BAD_REQUEST);
+        response
+    });
     for (name, value) in guard::RESPONSE_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     Ok(response)
 }
 
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::BAD_REQUEST);
-        (status, Json(self.json())).into_response()
+async fn route(server: Arc<Server>, request: Request<Incoming>) -> Result<Response, Refusal> {
+    let [host, origin] = [header::HOST, header::ORIGIN]
+        .map(|name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default()));
+    guard::check_caller(host.unwrap_or_default(), origin, &server.host)?;
+    let path = request.uri().path();
+    let file = page::files().find(|file| file.path == path);
+    let route = ROUTES.into_iter().find(|&(known, _)| known == path);
+    match (request.method(), file, route) {
+        (&Method::GET | &Method::HEAD, Some(file), _) => Ok(reply(file.kind, Either::Left(file.text.into()))),
+        (&Method::POST, _, Some((_, route))) => {
+            let body = read(request.into_body()).await?;
+            // The work is done away from the thread that serves the connections.
+            spawn_blocking(move || respond(&server, route, &body)).await?
+        }
+        (_, None, None) => Err(refusal(StatusCode::NOT_FOUND, "there is nothing at this address")),
+        _ => Err(refusal(StatusCode::METHOD_NOT_ALLOWED, "files take GET, and routes take POST")),
     }
 }
 
-impl Listener for mpsc::UnboundedSender<Result<String, Infallible>> {
+async fn read(body: Incoming) -> Result<Bytes, Refusal> {
+    match Limited::new(body, LARGEST_REQUEST).collect().await {
+        Ok(whole) => Ok(whole.to_bytes()),
+        Err(cause) if cause.is::<LengthLimitError>() => {
+            let cause = format!("the game is too long (the limit is {} MB)", LARGEST_REQUEST >> 20);
+            Err(refusal(StatusCode::PAYLOAD_TOO_LARGE, &cause))
+        }
+        Err(cause) => Err(Refusal::bad(cause.to_string())),
+    }
+}
+
+fn respond(server: &Server, route: Route, body: &[u8]) -> Result<Response, Refusal> {
+    match route {
+        Route::Answer(answer) => Ok(json(&answer(server, body)?)),
+        Route::Stream(begin) => {
+            let job = begin(server, body)?;
+            let (sender, lines) = mpsc::unbounded_channel();
+            spawn_blocking(move || job(&sender));
+            Ok(reply("application/x-ndjson", Either::Right(Lines(lines))))
+        }
+    }
+}
+
+fn refusal(status: StatusCode, cause: &str) -> Refusal {
+    Refusal { status: status.as_u16(), ..Refusal::bad(cause.to_owned()) }
+}
+
+fn json(object: &Value) -> Response {
+    reply("application/json", Either::Left(object.to_string().into()))
+}
+
+fn reply(kind: &'static str, body: Either<Full<Bytes>, Lines>) -> Response {
+    let mut response = Response::new(body);
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(kind));
+    response
+}
+
+/// A body that is sent a line at a time, as a job writes it.
+struct Lines(mpsc::UnboundedReceiver<String>);
+
+impl Body for Lines {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        self.0.poll_recv(context).map(|line| Some(Ok(Frame::data(line?.into()))))
+    }
+}
+
+impl Listener for mpsc::UnboundedSender<String> {
     fn tell(&self, object: &Value) {
-        let _the_page_may_have_gone = self.send(Ok(format!("{object}\n")));
+        let _the_page_may_have_gone = self.send(format!("{object}\n"));
     }
 
     fn has_gone(&self) -> bool {

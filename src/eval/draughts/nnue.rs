@@ -183,14 +183,10 @@ impl Nnue {
         let rounding = 1 << (scale::PRODUCT_SHIFT - 1);
         let head = &self.heads[head_for(planes)];
         let mut units = head.hidden_bias;
-        for (four, weights) in head.hidden.iter().enumerate() {
-            for lane in 0..4 {
-                let at = 4 * four + lane;
-                let product =
-                    ((clipped(at) * clipped(at + PRODUCTS) + rounding) >> scale::PRODUCT_SHIFT) as i16;
-                for (unit, sum) in units.iter_mut().enumerate() {
-                    *sum = sum.wrapping_add((product * i16::from(weights[unit][lane])).into());
-                }
+        for at in 0..PRODUCTS {
+            let product = ((clipped(at) * clipped(at + PRODUCTS) + rounding) >> scale::PRODUCT_SHIFT) as i16;
+            for (unit, sum) in units.iter_mut().enumerate() {
+                *sum = sum.wrapping_add((product * i16::from(head.hidden[at / 4][unit][at % 4])).into());
             }
         }
         for (unit, sum) in units.iter_mut().enumerate() {
