@@ -97,7 +97,8 @@ fn log_likelihood(counts: &[f64; 5], mean: f64) -> f64 {
     let total = |term: &dyn Fn(f64) -> f64| {
         counts.iter().zip(PAIR_SCORES).map(|(count, score)| count * term(score - mean)).sum::<f64>()
     };
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    let mut low = -1.0 / (1.0 - mean);
+    let mut high = 1.0 / mean;
     for _ in 0..48 {
         let tilt = (low + high) / 2.0;
         if total(&|offset| offset / (1.0 + tilt * offset)) > 0.0 { low = tilt } else { high = tilt }

@@ -72,7 +72,8 @@ pub fn stored_record<G: Notation>(
         record.tags.set(&format!("{colour}Command"), entrants[index].command_text());
         record.tags.set(&format!("{colour}Options"), entrants[index].options_text());
         record.tags.set(&format!("{colour}Limits"), clock.control);
-        let (used, longest) = (clock.used.as_secs_f64(), clock.longest.as_secs_f64());
+        let used = clock.used.as_secs_f64();
+        let longest = clock.longest.as_secs_f64();
         record.tags.set(&format!("{colour}Used"), format!("{} {used:.6} {longest:.6}", clock.moves_made));
     }
     record
@@ -81,7 +82,8 @@ pub fn stored_record<G: Notation>(
 /// The day, in UTC, of a time in seconds since 1970.
 fn date(seconds: u64) -> String {
     let mut days = seconds / 86_400;
-    let (mut year, mut month) = (1970u64, 1);
+    let mut year = 1970u64;
+    let mut month = 1;
     loop {
         let is_leap = year.is_multiple_of(4) && !year.is_multiple_of(100) || year.is_multiple_of(400);
         let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1];

@@ -37,7 +37,8 @@ impl NamedGame {
 
     /// Refuses `what`, unless it is of this game.
     pub fn check(self, what: &dyn std::fmt::Display, found: &AnyGame) -> Result<(), game::Error> {
-        let (told, name) = (self.start.game_name(), found.game_name());
+        let told = self.start.game_name();
+        let name = found.game_name();
         if found.description == self.start.description && (!self.is_sized || name == told) {
             return Ok(());
         }
@@ -114,6 +115,10 @@ pub struct EngineArguments {
     #[arg(long, value_name = "PIECES", default_value_t = Options::default().table_pieces().into())]
     tables: u64,
 
+    /// Memory for the parts of the tables that are in use, in MB [default: 12]
+    #[arg(long, value_name = "MB")]
+    table_cache: Option<u64>,
+
     /// The evaluation's weights: built-in, material, or a file that `train` wrote
     #[arg(long, value_name = "WEIGHTS", default_value = "built-in")]
     weights: String,
@@ -140,6 +145,9 @@ impl EngineArguments {
         options.set_threads(self.threads.unwrap_or(1))?;
         options.set_level(self.level.unwrap_or(Level::BEST));
         self.hash.into_iter().try_for_each(|megabytes| options.set_hash_megabytes(megabytes))?;
+        self.table_cache
+            .into_iter()
+            .try_for_each(|megabytes| options.set_table_cache_megabytes(megabytes))?;
         options.set_algorithm(self.search);
         options.set_weights(&self.weights)?;
         Ok(options)

@@ -11,6 +11,7 @@ mod console;
 mod diagram;
 mod dxp;
 mod engine;
+mod learn;
 mod merge;
 mod moves;
 mod openings;
@@ -25,6 +26,8 @@ mod solve;
 mod standings;
 mod tables;
 mod train;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -82,6 +85,11 @@ enum Command {
     Match(Box<play_match::Arguments>),
     /// Make openings for a match, from a seed
     Openings(openings::Arguments),
+    /// Improve the evaluation: play, train and test, over and over
+    Learn(learn::Arguments),
+    /// Fit the search's constants by SPSA
+    #[cfg(feature = "tune")]
+    Tune(tune::Arguments),
     /// Play games against itself, to train on
     Selfplay(selfplay::Arguments),
     /// Fit an evaluation's weights to self-play
@@ -136,6 +144,9 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Perft(arguments)) => perft::run(&arguments, &game, console),
         Some(Command::Match(arguments)) => play_match::run(*arguments, named, game, console),
         Some(Command::Openings(arguments)) => openings::run(&arguments, &game, console),
+        Some(Command::Learn(arguments)) => learn::run(&arguments, &game, console),
+        #[cfg(feature = "tune")]
+        Some(Command::Tune(arguments)) => tune::run(&arguments, &game, console),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &game, console),
         Some(Command::Train(arguments)) => train::run(arguments, console),
         Some(Command::Book(arguments)) => book::run(&arguments, &game, console),

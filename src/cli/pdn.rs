@@ -11,6 +11,7 @@ use super::console::{Console, note};
 use crate::files::{self, Kind, Output};
 use crate::game::{AnyGame, Notation};
 use crate::record::{Fate, FreeText, Problem, Reader, Record};
+use crate::train;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +43,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Files {
-    /// Game files, or - for stdin
+    /// Game files, files of self-play or books, or - for stdin
     #[arg(value_name = "FILE", required = true)]
     paths: Vec<PathBuf>,
 }
@@ -203,6 +204,15 @@ fn read_all(
             note(format!("{cause:#}"));
             counts.unreadable_files += 1;
         };
+        if train::has_records(path) {
+            let mut number = 0;
+            train::for_each_record(path, &mut |record| {
+                number += 1;
+                counts.read += 1;
+                visit(number, record, &[])?.map_err(anyhow::Error::msg)
+            })?;
+            continue;
+        }
         let Ok(input) = open_or_stdin(path).map_err(&mut give_up) else { continue };
         let mut entries = Reader::new(input, *rules).peekable();
         if entries.peek().is_none() {

@@ -6,8 +6,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::arguments::WorkerArguments;
-use super::console::{Console, interruptions, note, progress_bar};
-use crate::endgame::{MOST_PIECES, Tables};
+use super::console::{Console, interruptions, progress_bar};
 use crate::eval::WeightsSource;
 use crate::game::AnyGame;
 use crate::shard::Shard;
@@ -47,10 +46,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow::Result<()> {
     let &Arguments { games, nodes, seed, shard, .. } = arguments;
-    let weights = arguments.weights.weights_for(&start).map_err(anyhow::Error::msg)?;
-    let mut tables =
-        Tables::open(start.description, MOST_PIECES, crate::machine::data_directory().as_deref());
-    tables.problems.drain(..).for_each(note);
+    let weights = &arguments.weights.weights_for(&start).map_err(anyhow::Error::msg)?;
+    let tables = &super::tables::open(start.description);
     let job = SelfPlay { start, weights, tables, games, nodes, seed, shard };
     let interrupted = interruptions()?;
     let bar = progress_bar(games / shard.count());
@@ -60,7 +57,7 @@ pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow:
         interrupted.is_empty()
     };
     let GamesPlayed { earlier_games, games, positions } =
-        arguments.workers.pool()?.install(|| job.run(&arguments.out, progress))?;
+        arguments.workers.pool()?.install(|| job.run(&arguments.out, &progress))?;
     drop(bar);
     let seconds = began.elapsed().as_secs_f64();
     let total = earlier_games + games;

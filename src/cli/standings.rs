@@ -6,7 +6,7 @@ use super::console::columns;
 use crate::arena::{Estimate, Results, Sprt, Standings};
 
 /// `+35.2 (+23.1 to +47.4)`. The interval is wider on the side away from 0, so one figure cannot give it.
-fn elo_text(estimate: Option<Estimate>) -> String {
+pub fn elo_text(estimate: Option<Estimate>) -> String {
     estimate
         .map_or("-".to_owned(), |Estimate { elo, low, high }| format!("{elo:+.1} ({low:+.1} to {high:+.1})"))
 }

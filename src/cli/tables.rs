@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> Result<(
     }
 }
 
-fn open(game: &Description) -> Tables {
+pub fn open(game: &Description) -> Tables {
     let tables = Tables::open(game, MOST_PIECES, machine::data_directory().as_deref());
     tables.problems.iter().for_each(note);
     tables

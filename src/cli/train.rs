@@ -10,7 +10,7 @@ use crate::eval::WeightsSource;
 use crate::text::grouped;
 use crate::train::{Epoch, Fit};
 
-const BAR_STEPS: u64 = 1000;
+pub const BAR_STEPS: u64 = 1000;
 
 #[derive(clap::Args)]
 #[command(after_help = "The files say which game it is. The same command resumes a run that was stopped.")]
@@ -47,7 +47,7 @@ pub struct Arguments {
     workers: WorkerArguments,
 }
 
-fn parse_fraction(text: &str) -> Result<f32, String> {
+pub fn parse_fraction(text: &str) -> Result<f32, String> {
     text.parse()
         .ok()
         .filter(|number| (0.0..=1.0).contains(number))

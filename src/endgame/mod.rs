@@ -14,6 +14,7 @@ mod store;
 mod tables;
 mod value;
 
+pub use cache::DEFAULT_CACHE_BYTES;
 pub use file::Counts;
 pub use probe::Probe;
 pub use ranking::TableVerdict;

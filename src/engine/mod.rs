@@ -59,8 +59,8 @@ pub struct Engine<G = AnyGame> {
     running: Option<(Arc<Control>, Receiver<Memory<G>>)>,
     must_forget: bool,
     tables: Arc<Tables>,
-    /// The game, the most pieces and the directory that `tables` was opened for.
-    tables_for: Option<(String, u8, Option<PathBuf>)>,
+    /// The game, the most pieces, the directory and the cache that `tables` was opened for.
+    tables_for: Option<(String, u8, Option<PathBuf>, usize)>,
     weights: Weights,
     weights_for: Option<(String, WeightsSource)>,
     book: Option<Arc<Book>>,
@@ -154,6 +154,7 @@ impl<G: Playable> Engine<G> {
                 control: &signals,
                 tables: &tables,
                 weights: &weights,
+                tuning: options.tuning_for(game.position()),
             };
             // A send fails only when nobody wants the answer any more.
             let mut progress = |report| drop(event_sender.send(Event::Progress(report)));
@@ -208,9 +209,10 @@ impl<G: Playable> Engine<G> {
         let game = self.game.position().game_name();
         let pieces = self.options.in_effect().table_pieces();
         let directory = self.options.data_directory();
-        let wanted = Some((game, pieces, directory.map(Path::to_owned)));
+        let cache = self.options.table_cache_megabytes();
+        let wanted = Some((game, pieces, directory.map(Path::to_owned), cache));
         if self.tables_for != wanted {
-            let open = |game| Tables::open(game, pieces, directory);
+            let open = |game| Tables::open(game, pieces, directory).with_cache((cache as u64) << 20);
             let mut tables = self.game.position().description().map(open).unwrap_or_default();
             self.warnings = std::mem::take(&mut tables.problems);
             (self.tables, self.tables_for, self.must_forget) = (Arc::new(tables), wanted, true);

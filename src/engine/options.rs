@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::{Algorithm, Error, Level};
 use crate::book::BookSource;
-use crate::endgame::MOST_PIECES;
+use crate::endgame::{DEFAULT_CACHE_BYTES, MOST_PIECES};
 use crate::eval::WeightsSource;
-use crate::game::excerpt;
+use crate::game::{Notation, Tuning, excerpt};
 use crate::machine;
 
 /// Settings that last from search to search. A refused value leaves the old one in place.
@@ -31,11 +31,14 @@ pub struct Options {
     level: Level,
     seed: u64,
     table_pieces: u8,
+    table_cache_megabytes: usize,
     data_directory: Option<PathBuf>,
     weights: WeightsSource,
     uses_book: bool,
     book: BookSource,
     book_margin: u8,
+    #[cfg(feature = "tune")]
+    pub(crate) tuning: crate::game::constants::Overrides,
 }
 
 impl Default for Options {
@@ -50,11 +53,14 @@ impl Default for Options {
             level: Level::BEST,
             seed: 0,
             table_pieces: MOST_PIECES,
+            table_cache_megabytes: (DEFAULT_CACHE_BYTES >> 20) as usize,
             data_directory: None,
             weights: WeightsSource::default(),
             uses_book: true,
             book: BookSource::default(),
             book_margin: 4,
+            #[cfg(feature = "tune")]
+            tuning: Default::default(),
         }
     }
 }
@@ -88,15 +94,7 @@ impl Options {
 
     /// Sets the search's memory, which must fit in the machine's.
     pub fn set_hash_megabytes(&mut self, megabytes: u64) -> Result<(), Error> {
-        let checked = within("the hash size in MB", megabytes, Self::HASH_MEGABYTES)?;
-        if let Some(installed) = machine::memory_bytes().map(|bytes| bytes >> 20)
-            && megabytes > installed
-        {
-            return Err(Error::Option(format!(
-                "a hash of {megabytes} MB is more than this machine's {installed} MB"
-            )));
-        }
-        self.hash_megabytes = checked;
+        self.hash_megabytes = memory("hash", megabytes)?;
         Ok(())
     }
 
@@ -132,6 +130,17 @@ impl Options {
     /// Sets the most pieces for which endgame tables are used, from 0 to 8.
     pub fn set_table_pieces(&mut self, pieces: u64) -> Result<(), Error> {
         self.table_pieces = within("the table size in pieces", pieces, Self::TABLE_PIECES)? as u8;
+        Ok(())
+    }
+
+    /// The memory for the parts of the endgame tables that are in use, in MiB.
+    pub fn table_cache_megabytes(&self) -> usize {
+        self.table_cache_megabytes
+    }
+
+    /// Sets the tables' memory, which must fit in the machine's. Larger tables need more.
+    pub fn set_table_cache_megabytes(&mut self, megabytes: u64) -> Result<(), Error> {
+        self.table_cache_megabytes = memory("table cache", megabytes)?;
         Ok(())
     }
 
@@ -215,6 +224,16 @@ impl Options {
         self.seed = seed;
     }
 
+    #[cfg(feature = "tune")]
+    pub(super) fn tuning_for(&self, game: &impl Notation) -> Option<Tuning> {
+        Some(self.tuning.applied_to(*crate::game::Described::tuning(game)))
+    }
+
+    #[cfg(not(feature = "tune"))]
+    pub(super) fn tuning_for(&self, _: &impl Notation) -> Option<Tuning> {
+        None
+    }
+
     /// The options, as the level leaves them.
     pub(super) fn in_effect(&self) -> Self {
         let weights =
@@ -238,6 +257,16 @@ impl Options {
     /// Chooses the search.
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
         self.algorithm = algorithm;
+    }
+}
+
+fn memory(what: &str, megabytes: u64) -> Result<usize, Error> {
+    let checked = within(&format!("the {what} size in MB"), megabytes, Options::HASH_MEGABYTES)?;
+    match machine::memory_bytes().map(|bytes| bytes >> 20) {
+        Some(installed) if megabytes > installed => Err(Error::Option(format!(
+            "a {what} of {megabytes} MB is more than this machine's {installed} MB"
+        ))),
+        _ => Ok(checked),
     }
 }
 

@@ -15,6 +15,7 @@ pub enum Kind {
     SelfPlay,
     Weights,
     Training,
+    Ladder,
     Book,
     Proofs,
     Table,
@@ -37,7 +38,7 @@ const fn signs(
     Signs { kind, name, beginnings, extensions }
 }
 
-const SIGNS: [Signs; 12] = [
+const SIGNS: [Signs; 13] = [
     signs(Kind::Games, "games in PDN", &[b"[Event \""], &["pdn"]),
     signs(Kind::Positions, "positions", &[], &["fen"]),
     signs(Kind::Html, "HTML", &[b"<!doctype html", b"<html"], &["html", "htm"]),
@@ -47,6 +48,7 @@ const SIGNS: [Signs; 12] = [
     signs(Kind::SelfPlay, "Damier's self-play", &[b"DMRGAMES"], &["games"]),
     signs(Kind::Weights, "Damier's weights", &[b"DMRWEIGH"], &["weights"]),
     signs(Kind::Training, "unfinished training", &[b"DMRTRAIN"], &["checkpoint"]),
+    signs(Kind::Ladder, "a record of learning", &[b"{\"generation\""], &["jsonl"]),
     signs(Kind::Book, "book moves", &[b"DMRBOOK\0"], &["book"]),
     signs(Kind::Proofs, "Damier's proofs", &[b"DMRPROOF"], &["proof"]),
     signs(Kind::Table, "endgame results", &[b"DamierTB"], &["dtb"]),

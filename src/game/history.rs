@@ -89,6 +89,12 @@ impl<G: Game> History<G> {
             .then_some(Ending { winner: None, reason: "repetition" })
     }
 
+    /// The result for the side to move, if the game has ended.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        let for_mover = |winner| if winner == self.current.turn() { Outcome::Win } else { Outcome::Loss };
+        Some(self.ending()?.winner.map_or(Outcome::Draw, for_mover))
+    }
+
     /// The last plies of the game, as far back as the draw counter reaches. A search needs no more.
     pub(crate) fn recent(&self) -> Self {
         let plies = self.current.draw_counter().map_or(0, |counter| counter.plies.into());

@@ -2,6 +2,8 @@
 
 mod any;
 pub(crate) mod catalogue;
+#[cfg(feature = "tune")]
+pub(crate) mod constants;
 mod description;
 pub(crate) mod draughts;
 mod error;

@@ -84,11 +84,14 @@ fn greeting<G: Playable>(session: &Session<G>) -> Vec<String> {
         spin("MultiPV", options.lines(), Options::LINES),
         spin("MoveOverhead", options.move_overhead().as_millis() as usize, Options::OVERHEAD_MILLISECONDS),
         spin("TablePieces", options.table_pieces().into(), Options::TABLE_PIECES),
+        spin("TableCache", options.table_cache_megabytes(), Options::HASH_MEGABYTES),
         spin("Level", options.level().number().into(), 1..=Level::BEST.number().into()),
         format!("option name Weights type string default {}", options.weights()),
         format!("option name OwnBook type check default {}", options.uses_book()),
         spin("BookMargin", options.book_margin().into(), Options::BOOK_MARGIN),
         format!("option name BookFile type string default {}", options.book()),
+        #[cfg(feature = "tune")]
+        "option name Tuning type string default <empty>".to_owned(),
         "option name Ponder type check default false".to_owned(),
         "ugiok".to_owned(),
     ]
@@ -114,6 +117,9 @@ fn set_option<G: Playable>(session: &mut Session<G>, words: &[&str]) -> Result<(
         "hash" => options.set_hash_megabytes(count()?)?,
         "search" => options.set_algorithm(value.parse()?),
         "tablepieces" => options.set_table_pieces(count()?)?,
+        "tablecache" => options.set_table_cache_megabytes(count()?)?,
+        #[cfg(feature = "tune")]
+        "tuning" => options.tuning = value.parse()?,
         "ownbook" => options.set_uses_book(parse_switch("OwnBook", &value)?),
         "bookmargin" => options.set_book_margin(count()?)?,
         "bookfile" => options.set_book(&value)?,

@@ -25,7 +25,8 @@ pub fn replay<G: Notation>(
 ) -> Result<Vec<Item<G>>, Problem> {
     let (raw, moves) = resolve_moves(start, raw, warnings)?;
     let mut moves = moves.into_iter();
-    let (mut before, mut position) = (start, start);
+    let mut before = start;
+    let mut position = start;
     let mut items = Vec::with_capacity(raw.len());
     for item in raw {
         items.extend(match &item.kind {

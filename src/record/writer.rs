@@ -63,7 +63,8 @@ struct MoveText {
 
 impl MoveText {
     fn line<G: Notation>(&mut self, items: &[Item<G>], start: Place<G>, is_variation: bool) {
-        let (mut before, mut place) = (start, start);
+        let mut before = start;
+        let mut place = start;
         let mut needs_number = true;
         let mut follows_move = false;
         for item in items {

@@ -28,7 +28,7 @@ pub use report::{Line, Report};
 
 use crate::endgame::{Probe, Tables};
 use crate::eval::{Evaluated, Score, Weights};
-use crate::game::{Described, History, Move, Notation, Outcome};
+use crate::game::{Described, History, Move, Notation, Outcome, Tuning};
 use alphabeta::TranspositionTable;
 use control::Monitor;
 use mcts::Tree;
@@ -78,6 +78,8 @@ pub struct Request<'a> {
     pub control: &'a Control,
     pub tables: &'a Tables,
     pub weights: &'a Weights,
+    /// In place of the game's own.
+    pub tuning: Option<Tuning>,
 }
 
 impl<'a> Request<'a> {
@@ -93,6 +95,7 @@ impl<'a> Request<'a> {
             control,
             tables,
             weights,
+            tuning: None,
         }
     }
 }
@@ -157,7 +160,8 @@ impl<G: Playable> Searcher<G> {
         let known = listed.and_then(|game| game.table_outcome(request.tables, &mut Vec::new()));
         let is_known = by_table.is_some();
         let moves = by_table.unwrap_or_else(|| position.legal_moves());
-        let monitor = Monitor::new(request, *position.tuning(), is_known || moves.len() == 1);
+        let tuning = request.tuning.unwrap_or(*position.tuning());
+        let monitor = Monitor::new(request, tuning, is_known || moves.len() == 1);
         let choose = |mut report: Report| {
             request.level.choose(&position, &mut report.lines, request);
             report.lines.truncate(request.lines);

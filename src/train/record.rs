@@ -22,6 +22,13 @@ impl Logit {
         Self((outcome as i16 - Outcome::Draw as i16) * Self::CERTAIN)
     }
 
+    /// The result that it stands for, if it is not the score of a game that was cut short.
+    pub fn outcome(self) -> Option<Outcome> {
+        [Outcome::Loss, Outcome::Draw, Outcome::Win]
+            .into_iter()
+            .find(|&outcome| Self::of_outcome(outcome) == self)
+    }
+
     pub fn value(self) -> f32 {
         f32::from(self.0) / Self::SCALE
     }
@@ -106,21 +113,34 @@ impl Record {
         lambda: f32,
         mut learn: impl FnMut(&AnyGame, Move, f32),
     ) -> Result<(), String> {
+        let targets = self.targets(lambda);
+        let last = self.walk(start, &mut |position, mv, index| {
+            if self.plies[index].score.is_some() {
+                learn(position, mv, targets[index]);
+            }
+        });
+        last.map(drop)
+    }
+
+    /// Calls `visit` with each position, the move played in it and its place in `plies`. Returns the last position.
+    pub fn walk(
+        &self,
+        start: &AnyGame,
+        visit: &mut dyn FnMut(&AnyGame, Move, usize),
+    ) -> Result<AnyGame, String> {
         let mut position = *start;
         let mut moves = Vec::new();
-        for (ply, target) in self.plies.iter().zip(self.targets(lambda)) {
+        for (index, ply) in self.plies.iter().enumerate() {
             moves.clear();
             position.generate(&mut moves);
             moves.sort_unstable();
             let &mv = moves
                 .get(usize::from(ply.rank))
                 .ok_or_else(|| format!("game {} has an illegal move", self.number))?;
-            if ply.score.is_some() {
-                learn(&position, mv, target);
-            }
+            visit(&position, mv, index);
             position = position.play(mv);
         }
-        Ok(())
+        Ok(position)
     }
 }
 

@@ -19,10 +19,10 @@ use crate::game::hash::mix;
 use crate::game::{AnyGame, Described, Notation};
 use crate::shard::Shard;
 
-pub struct SelfPlay {
+pub struct SelfPlay<'a> {
     pub start: AnyGame,
-    pub weights: Weights,
-    pub tables: Tables,
+    pub weights: &'a Weights,
+    pub tables: &'a Tables,
     /// Of the whole job, not of the shard.
     pub games: u64,
     pub nodes: u64,
@@ -47,12 +47,12 @@ struct Writer {
     so_far: GamesPlayed,
 }
 
-impl SelfPlay {
+impl SelfPlay<'_> {
     /// Plays on the current rayon pool the games that `path` lacks, for as long as `progress` says to.
     pub fn run(
         &self,
         path: &Path,
-        progress: impl Fn(GamesPlayed) -> bool + Sync,
+        progress: &(dyn Fn(GamesPlayed) -> bool + Sync),
     ) -> anyhow::Result<GamesPlayed> {
         let cannot_write = || format!("cannot write {}", path.display());
         let job = self.fingerprint();
@@ -78,7 +78,7 @@ impl SelfPlay {
 
     /// The games, and the number of their positions that training will use.
     fn play(&self, job: u64, numbers: &[u64]) -> anyhow::Result<(Frame, u64)> {
-        let mut sparring = Sparring::new(&self.weights, &self.tables, self.nodes)?;
+        let mut sparring = Sparring::new(self.weights, self.tables, self.nodes)?;
         let records: Vec<_> = numbers
             .iter()
             .map(|&number| sparring.play(&self.start, number, mix(mix(0, self.seed), number)))

@@ -127,9 +127,8 @@ impl<'a> Sparring<'a> {
 /// The result for the side to move, if the game stops here.
 fn ending(game: &History<AnyGame>, exact: Option<Outcome>, plies_in_tables: usize) -> Option<Outcome> {
     let position = game.position();
-    if let Some(ending) = game.ending() {
-        let for_mover = |winner| if winner == position.turn() { Outcome::Win } else { Outcome::Loss };
-        return Some(ending.winner.map_or(Outcome::Draw, for_mover));
+    if let Some(outcome) = game.outcome() {
+        return Some(outcome);
     }
     let is_idle = position.draw_counter().is_some_and(|counter| counter.plies >= IDLE_PLIES);
     (is_idle || plies_in_tables >= PLIES_IN_TABLES || game.moves().len() >= LONGEST_GAME)

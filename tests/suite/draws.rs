@@ -89,7 +89,8 @@ fn a_blocked_player_loses_except_under_the_house_rules() {
 
 #[test]
 fn each_variant_ends_by_its_own_rules() {
-    let (white, cycle) = (Some(Player::First), "46-41 1-6 41-46 6-1 ".repeat(2));
+    let white = Some(Player::First);
+    let cycle = "46-41 1-6 41-46 6-1 ".repeat(2);
     for (game, fen, moves, expected) in [
         ("breakthrough", "W:W7:B20", "7-1", Some((white, "crowning"))),
         ("breakthrough", "W:W13:B8,9,40", "13x4", Some((white, "crowning"))),

@@ -9,8 +9,8 @@ use crate::support::{Running, Scratch, project_path};
 fn stored(name: &str) -> Vec<u8> {
     let path = project_path("tests/formats").join(name);
     std::fs::read(&path).unwrap_or_else(|_| {
-        let (packed, mut bytes) =
-            (std::fs::File::open(format!("{}.gz", path.display())).unwrap(), Vec::new());
+        let packed = std::fs::File::open(format!("{}.gz", path.display())).unwrap();
+        let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
         bytes
     })

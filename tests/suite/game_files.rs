@@ -199,7 +199,8 @@ fn a_file_longer_than_the_window_is_streamed_whole() {
 #[cfg_attr(not(has_shared), ignore = "needs ../shared")]
 fn the_reference_files_are_read_or_explained() {
     let folders = ["games", "pdn-suite/succeed", "pdn-suite/fail"].into_iter().map(shared);
-    let (mut read, mut files) = (0, 0);
+    let mut read = 0;
+    let mut files = 0;
     for path in
         folders.flat_map(|folder| std::fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path())
     {

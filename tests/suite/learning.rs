@@ -24,7 +24,8 @@ fn score_against_material(scratch: &Scratch, game: &str, weights: &str) -> f64 {
 
 #[test]
 fn self_play_is_the_same_when_killed_shared_out_or_extended() {
-    let (scratch, job) = (Scratch::new(), "selfplay --game konane-8x8 --nodes 12 --json --games");
+    let scratch = Scratch::new();
+    let job = "selfplay --game konane-8x8 --nodes 12 --json --games";
     let whole = scratch.run(&format!("{job} 620 --out whole --threads 1")).json();
     assert!(whole["games"] == 620 && whole["positions"].as_u64() > Some(10_000), "{whole}");
 
@@ -47,7 +48,8 @@ fn self_play_is_the_same_when_killed_shared_out_or_extended() {
 
 #[test]
 fn a_file_that_is_not_this_jobs_is_left_alone() {
-    let (scratch, job) = (Scratch::new(), "selfplay --game konane-5x5 --nodes 10 --games 150 --json --out");
+    let scratch = Scratch::new();
+    let job = "selfplay --game konane-5x5 --nodes 10 --games 150 --json --out";
     scratch.run(&format!("{job} games")).json();
     let good = bytes(&scratch, "games");
     assert_refused(scratch.run(&format!("{job} games --seed 2")), "other settings");
@@ -85,7 +87,8 @@ fn training_from_material_lowers_the_held_out_loss_and_wins_games() {
 
 #[test]
 fn killed_training_resumes_to_the_same_weights() {
-    let (scratch, job) = (Scratch::new(), "train games --epochs 100 --threads 2 --json --out");
+    let scratch = Scratch::new();
+    let job = "train games --epochs 100 --threads 2 --json --out";
     scratch.run("selfplay --nodes 10 --games 150 --out games --json").json();
     scratch.run(&format!("{job} whole")).json();
     let killed = Running::of(&mut scratch.command(&format!("{job} killed")));
@@ -122,7 +125,8 @@ fn bad_weights_are_refused_by_name() {
 
 #[test]
 fn a_book_grows_resumes_takes_games_and_merges() {
-    let (scratch, build) = (Scratch::new(), "book build --nodes 300 --json --out");
+    let scratch = Scratch::new();
+    let build = "book build --nodes 300 --json --out";
     for (name, positions) in [("whole", 58), ("parts", 26), ("parts", 58)] {
         assert_eq!(
             scratch.run(&format!("{build} {name} --positions {positions}")).json()["positions"],

@@ -10,6 +10,7 @@ mod free_text;
 mod frysk;
 mod game_files;
 mod generators;
+mod ladder;
 mod learning;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -91,7 +91,8 @@ fn an_engine_that_fails_is_quoted() {
 
 #[test]
 fn random_openings_do_not_come_twice_and_repeated_games_do_not_count() {
-    let (first, second) = (ours("depth=1"), ours("depth=2"));
+    let first = ours("depth=1");
+    let second = ours("depth=2");
     let small = play(&first, &second, "--game konane-5x5 --games 80").json();
     assert_eq!([&small["different_games"], &small["repeated_pairs"]], [80, 0]);
 
@@ -114,7 +115,8 @@ fn a_half_played_pair_goes_on_from_its_stored_opening() {
     };
     play(&ours(""), &ours(""), &flags(1, 1, "ours")).json();
     play(&ours(""), &ours(""), &flags(1, 2, "other")).json();
-    let (ours_so_far, other) = (scratch.read("ours"), scratch.read("other"));
+    let ours_so_far = scratch.read("ours");
+    let other = scratch.read("other");
     scratch.write("ours", other.replace(tags(&other, "EventId")[0], tags(&ours_so_far, "EventId")[0]));
     play(&ours(""), &ours(""), &flags(2, 1, "ours")).json();
     let opening = other.split_once("\n\n").unwrap().1.split_once('{').unwrap().0;

@@ -123,8 +123,10 @@ fn a_match_resumes_after_an_interruption_a_kill_or_a_torn_write() {
         ["match", "--engine", &engine, "--engine", &engine, "--games", "120", "--json", "--out", out]
             .map(str::to_owned)
     };
-    let (whole, broken) = (scratch.path("whole.pdn"), scratch.path("broken.pdn"));
-    let (whole_command, broken_command) = (command(&whole), command(&broken));
+    let whole = scratch.path("whole.pdn");
+    let broken = scratch.path("broken.pdn");
+    let whole_command = command(&whole);
+    let broken_command = command(&broken);
     let arguments = broken_command.each_ref().map(String::as_str);
     let expected = run(&whole_command.each_ref().map(String::as_str)).json();
 

@@ -92,7 +92,8 @@ fn mcts_proves_small_games_and_keeps_the_win() {
 
 #[test]
 fn mcts_agrees_with_alpha_beta_when_shared_children_are_copied() {
-    let (mut rng, mut largest) = (SmallRng::seed_from_u64(7), 0);
+    let mut rng = SmallRng::seed_from_u64(7);
+    let mut largest = 0;
     for round in 0..12 {
         let at = *random_game(position("konane-6x6", "start"), 7, &mut rng).last().unwrap();
         let mut tree = engine(History::new(at), Algorithm::Mcts, 1 + round % 2);

@@ -257,10 +257,13 @@ fn think(engine: &mut Engine, game: &History<AnyGame>, depth: u64) -> damier::en
 #[test]
 fn the_engine_converts_a_thousand_won_endings_inside_the_limits() {
     const LONG_COUNT: u8 = 9;
-    let (largest, mut rng) = (largest_size(), SmallRng::seed_from_u64(8));
+    let largest = largest_size();
+    let mut rng = SmallRng::seed_from_u64(8);
     let rules = position("international", "start");
     let mut engines = [Algorithm::AlphaBeta, Algorithm::Mcts].map(|algorithm| table_engine(rules, algorithm));
-    let (mut won, mut longest_count, mut longest_game) = (0, 0, 0);
+    let mut won = 0;
+    let mut longest_count = 0;
+    let mut longest_game = 0;
     let mut retries = 0..100_000;
     while won < 1000 {
         let white = rng.random_range(1..largest);

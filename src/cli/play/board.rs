@@ -43,7 +43,8 @@ pub fn draw(game: &History<AnyGame>, is_flipped: bool) -> String {
     let mut key = vec![vec!["  ".to_owned(); if is_chequered { width } else { 1 }]; height];
     let mut files = vec![String::new(); width];
     for (index, place) in picture.places.iter().enumerate() {
-        let (row, column) = (place.row as usize, place.column as usize);
+        let row = place.row as usize;
+        let column = place.column as usize;
         let ground = if last.contains(&index) {
             LAST_MOVE
         } else if is_chequered {

@@ -210,7 +210,8 @@ impl fmt::Display for Message {
         let ascii = |text: &str| text.replace(|c: char| !c.is_ascii() || c.is_control(), "?");
         match self {
             Self::GameRequest(GameRequest { name, follower, time, moves, position, .. }) => {
-                let (whole, tenths) = (time.as_secs() / 60, time.as_secs() % 60 / 6);
+                let whole = time.as_secs() / 60;
+                let tenths = time.as_secs() % 60 / 6;
                 let minutes = if tenths == 0 { format!("{whole:03}") } else { format!("{whole}.{tenths}") };
                 let start = position.as_ref().map_or("A".to_owned(), |letters| {
                     format!("B{}", letters.replace('b', "z").replace('B', "Z"))

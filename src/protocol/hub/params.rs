@@ -37,6 +37,7 @@ pub fn declarations(session: &Session) -> Vec<String> {
         number("threads", options.threads() as u64, Options::thread_range()),
         number("tt-size", u64::from(options.hash_megabytes().ilog2()) + TT_SIZES.start(), TT_SIZES),
         number("bb-size", options.table_pieces().into(), Options::TABLE_PIECES),
+        number("bb-cache", options.table_cache_megabytes() as u64, Options::HASH_MEGABYTES),
         choice("search", options.algorithm().name(), &Algorithm::ALL.map(Algorithm::name)),
         number("level", options.level().number().into(), 1..=Level::BEST.number().into()),
         number("move-overhead", options.move_overhead().as_millis() as u64, Options::OVERHEAD_MILLISECONDS),
@@ -44,6 +45,8 @@ pub fn declarations(session: &Session) -> Vec<String> {
         format!("param name=book value={} type=bool", options.uses_book()),
         number("book-margin", options.book_margin().into(), Options::BOOK_MARGIN),
         format!("param name=book-file value={} type=string", quoted_if_needed(options.book())),
+        #[cfg(feature = "tune")]
+        format!("param name=tuning value={} type=string", quoted(&options.tuning.to_string())),
     ]
 }
 
@@ -62,6 +65,9 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), Failure
         "tt-size" => options
             .set_hash_megabytes(1 << (within("tt-size", count()?, TT_SIZES)? as u64 - TT_SIZES.start()))?,
         "bb-size" => options.set_table_pieces(count()?)?,
+        "bb-cache" => options.set_table_cache_megabytes(count()?)?,
+        #[cfg(feature = "tune")]
+        "tuning" => options.tuning = value.parse()?,
         "weights" => options.set_weights(value)?,
         "level" => options.set_level(value.parse()?),
         "search" => options.set_algorithm(value.parse()?),

@@ -24,7 +24,8 @@ pub fn successors(fen: &str, game: &str) -> Vec<String> {
         return Vec::new();
     }
     let directions = if game == "frisian" { [DIAGONALS, STRAIGHTS].concat() } else { DIAGONALS.to_vec() };
-    let (mut quiet, mut captures) = (BTreeSet::new(), BTreeSet::new());
+    let mut quiet = BTreeSet::new();
+    let mut captures = BTreeSet::new();
     for (&from, &piece) in board.iter().filter(|(_, piece)| piece.is_white == is_white) {
         let mut lifted = board.clone();
         lifted.remove(&from);
@@ -112,7 +113,8 @@ struct Captures<'a> {
 
 impl Captures<'_> {
     fn jump(&mut self, (from, at, taken): Move) {
-        let (board, piece) = (self.board, self.piece);
+        let board = self.board;
+        let piece = self.piece;
         for &direction in self.directions {
             let run_up =
                 if piece.is_king { open_cells(board, at, direction, piece).pop().unwrap_or(at) } else { at };

@@ -4,7 +4,8 @@ const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 pub fn successors(text: &str) -> Vec<String> {
     let (board, own) = parse(text);
     let enemy = if own == 'b' { 'w' } else { 'b' };
-    let (height, width) = (board.len(), board[0].len());
+    let height = board.len();
+    let width = board[0].len();
     let holes = board.iter().flatten().filter(|&&cell| cell == '.').count();
     let mut found = Vec::new();
     for (row, column) in (0..height).flat_map(|row| (0..width).map(move |column| (row, column))) {
