@@ -2,7 +2,7 @@
 
 use crate::cpu::call_with_best_isa;
 use crate::game::draughts::{Draughts, Rules};
-use crate::game::{Game, Move, Outcome, Tension};
+use crate::game::{Game, Move, Outcome, Tension, generate_by_call};
 
 /// A result for the side to move. Greater is better, and it fits in seven bits.
 ///
@@ -117,7 +117,7 @@ pub trait Source {
     #[inline(always)]
     fn best_move_value<R: Rules>(&self, game: &Draughts<R>, scratch: &mut Vec<Move>) -> Option<Value> {
         let first = scratch.len();
-        game.generate(scratch);
+        generate_by_call(game, scratch);
         let mut best = Some(if scratch.len() == first {
             Value::at_end(game.outcome_without_moves())
         } else {

@@ -207,7 +207,6 @@ macro_rules! forward {
 impl Game for Typed {
     forward! { with_game:
         fn turn(&self) -> Player;
-        fn generate(&self, moves: &mut Vec<Move>);
         fn hash(&self) -> u64;
         fn move_key(&self, mv: Move) -> MoveKey;
         fn outcome_without_moves(&self) -> Outcome;
@@ -218,6 +217,10 @@ impl Game for Typed {
         fn is_threatened(&self) -> bool;
         fn generate_captures(&self, moves: &mut Vec<Move>);
         fn has_moves(&self) -> bool;
+    }
+
+    fn generate(&self, moves: &mut Vec<Move>) {
+        with_game!(self, position => super::generate_by_call(&position, moves))
     }
 
     fn count_moves(&self, scratch: &mut Vec<Move>) -> usize {

@@ -118,6 +118,18 @@ pub trait Game: Copy + Eq + Send + Sync + 'static {
     }
 }
 
+/// As [`Game::generate`], by a call. Where its cost hardly shows, that spares the build a copy of the generator.
+#[inline(always)]
+pub(crate) fn generate_by_call<G: Game>(position: &G, moves: &mut Vec<Move>) {
+    crate::cpu::with_best_isa(
+        position,
+        moves,
+        (),
+        #[inline(always)]
+        |position, moves, ()| position.generate(moves),
+    );
+}
+
 #[inline(always)]
 fn count_by_generating<G: Game>(position: &G, scratch: &mut Vec<Move>) -> usize {
     let first = scratch.len();

@@ -6,7 +6,7 @@ use super::thread::SearchThread;
 use super::valuation::Valuation;
 use super::window::Window;
 use crate::cpu::call_with_best_isa;
-use crate::game::Tension;
+use crate::game::{Tension, generate_by_call};
 
 #[derive(Clone, Copy)]
 struct Leaf {
@@ -69,7 +69,7 @@ impl<G: Searchable> SearchThread<'_, G> {
         if CAPTURES_ONLY {
             position.generate_captures(&mut self.moves);
         } else {
-            position.generate(&mut self.moves);
+            generate_by_call(position, &mut self.moves);
         }
         let mut best = Valuation::NO_MOVE_YET;
         for index in first..self.moves.len() {

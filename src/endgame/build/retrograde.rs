@@ -19,7 +19,7 @@ use crate::endgame::slice::Slice;
 use crate::endgame::value::{Source, Value};
 use crate::game::draughts::board::{bits, squares, turned};
 use crate::game::draughts::{Draughts, Rules, Run, king_reach};
-use crate::game::{Game, Move, Tension};
+use crate::game::{Game, Move, Tension, generate_by_call};
 
 /// The low bits of a position's state count its king moves that are not yet known to lose.
 const OPEN_MOVES: u8 = 0x7f;
@@ -130,7 +130,7 @@ impl<R: Rules> Solver<'_, R> {
                 king_moves += king_reach(king, position.occupied()).count_ones() as u8;
             }
         } else {
-            game.generate(scratch);
+            generate_by_call(game, scratch);
             let all = scratch.len();
             scratch.retain(|mv| mv.0 & (position.enemy | position.own_men()) != 0);
             king_moves = (all - scratch.len()) as u8;

@@ -5,7 +5,7 @@ use super::traffic::Traffic;
 use super::tree::Tree;
 use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
-use crate::game::{Move, Tuning};
+use crate::game::{Move, Tuning, generate_by_call};
 use crate::search::Searchable;
 use crate::search::control::{Monitor, NodeCounter, Stopped};
 use crate::search::root::{Path, Root};
@@ -140,7 +140,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     fn judge_moves(&mut self, position: &G) -> Result<(), Stopped> {
         self.judged.clear();
         self.thread.moves.clear();
-        position.generate(&mut self.thread.moves);
+        generate_by_call(position, &mut self.thread.moves);
         for index in 0..self.thread.moves.len() {
             let mv = self.thread.moves[index];
             let child = position.play(mv);
