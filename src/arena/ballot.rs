@@ -29,6 +29,9 @@ pub struct Ballot {
 }
 
 impl Ballot {
+    /// In draughts, about half of the games from such openings are drawn.
+    pub const USUAL_EDGE: RangeInclusive<f64> = 0.25..=0.5;
+
     /// Hands `take` each opening and its score for the side to move, until it has had enough or there seem to
     /// be no more. They do not depend on the number of threads.
     pub fn draw(

@@ -33,9 +33,9 @@ pub struct Arguments {
     #[arg(long, value_name = "MIN-MAX", default_value = "8-16", value_parser = parse_plies)]
     plies: RangeInclusive<u16>,
 
-    /// How far ahead either side is, in men
-    #[arg(long, value_name = "MIN-MAX", default_value = "0.35-0.9", value_parser = parse_range)]
-    edge: RangeInclusive<f64>,
+    /// How far ahead either side is, in men [default: 0.25-0.5]
+    #[arg(long, value_name = "MIN-MAX", value_parser = parse_range)]
+    edge: Option<RangeInclusive<f64>>,
 
     /// The size of the search that measures the edge
     #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(1..))]
@@ -71,7 +71,13 @@ fn parse_plies(text: &str) -> Result<RangeInclusive<u16>, String> {
 
 pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow::Result<()> {
     let &Arguments { count, seed, nodes, .. } = arguments;
-    let ballot = Ballot { start, seed, plies: arguments.plies.clone(), edge: arguments.edge.clone(), nodes };
+    let ballot = Ballot {
+        start,
+        seed,
+        plies: arguments.plies.clone(),
+        edge: arguments.edge.clone().unwrap_or(Ballot::USUAL_EDGE),
+        nodes,
+    };
     let mut options = Options::default();
     options.set_weights(&arguments.weights).map_err(Usage::from)?;
     let output = arguments.out.as_ref().map(|path| Output::claim(path, Kind::Positions)).transpose()?;

@@ -139,5 +139,6 @@ pub static KONANE: Description = Description {
         minimax_share: 0.6,
         minimax_in_choice: 10.0,
         joins_transpositions: true,
+        ..Tuning::CAUTIOUS
     },
 };

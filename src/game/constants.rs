@@ -32,10 +32,9 @@ pub static CONSTANTS: &[Constant] = &constants! {
     aspiration_margin: 1..=200, by 5;
     probcut_min_depth: 3..=20, by 1;
     probcut_margin: 0..=40, by 2;
-    reduction_base: -100..=300, by 25;
-    reduction_growth: 0..=200, by 12;
-    reduction_for_history: 0..=300, by 25;
-    reduction_for_shortfall: 0..=1000, by 60;
+    probcut_depth_percent: 35..=75, by 6;
+    reduction_growth: 0..=50, by 4;
+    rarely_best_percent: 0..=100, by 8;
     futility_depth: 0..=10, by 1;
     futility_above: 0..=200, by 8;
 };

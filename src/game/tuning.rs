@@ -9,12 +9,18 @@ pub struct Tuning {
     pub aspiration_margin: i32,
     /// The least depth at which a shallow search is tried first.
     pub probcut_min_depth: i16,
+    /// Its depth, as a share of the whole.
+    pub probcut_depth_percent: i16,
     /// By how much a shallow search must clear beta, for each ply of the search that it replaces.
     pub probcut_margin: i32,
     /// Whether the shallow search's best move is tried first, when the table has none.
     pub follows_probcut: bool,
     /// Whether deep searches, and moves that are rarely best, get more than the plain late move reduction.
     pub reduces_further: bool,
+    /// How much more, in hundredths of a ply, for each ply of depth and each doubling of the move's place.
+    pub reduction_growth: i16,
+    /// A move that is best less often than this loses a further ply.
+    pub rarely_best_percent: i16,
     /// The deepest search that futility pruning replaces by an estimate. With 0 there is none.
     pub futility_depth: i16,
     /// How far above the window the estimate must be, for each ply (reverse futility pruning).
@@ -41,9 +47,12 @@ impl Tuning {
         prefers_mcts: false,
         aspiration_margin: 20,
         probcut_min_depth: 5,
+        probcut_depth_percent: 40,
         probcut_margin: 10,
         follows_probcut: true,
         reduces_further: true,
+        reduction_growth: 20,
+        rarely_best_percent: 25,
         futility_depth: 0,
         futility_above: 30,
         futility_below: None,

@@ -165,7 +165,7 @@ fn source(path: &Path) -> Result<WeightsSource> {
 /// Up to `count` unbalanced openings: a small board may not have so many.
 pub fn test_openings(start: AnyGame, count: u64, seed: u64) -> Result<Vec<AnyGame>> {
     const NODES: u64 = 3_000;
-    let ballot = Ballot { start, seed, plies: 8..=16, edge: 0.35..=0.9, nodes: NODES };
+    let ballot = Ballot { start, seed, plies: 8..=16, edge: Ballot::USUAL_EDGE, nodes: NODES };
     let mut openings = Vec::new();
     ballot.draw(Options::default(), 1, &mut |opening, _| {
         openings.push(opening);

@@ -88,7 +88,7 @@ fn constants_can_be_set_and_tuned() {
         let last = std::iter::repeat_with(|| engine.line()).find(|line| line.starts_with("info depth 10"));
         last.unwrap().split(' ').skip_while(|&word| word != "nodes").nth(1).unwrap().parse::<u64>().unwrap()
     };
-    assert!(nodes("reduction_base=0,reduction_growth=0") > 2 * nodes("<empty>"));
+    assert!(nodes("reduction_growth=0,rarely_best_percent=0") > 2 * nodes("<empty>"));
 
     let scratch = Scratch::new();
     let tuned = scratch.run("tune probcut_margin=6 --games 40 --move-time 1ms --json").json();

@@ -16,7 +16,7 @@ fn openings_are_quiet_level_different_and_the_same_on_any_threads() {
         let men: Vec<usize> = fen.split(':').skip(1).map(|side| side.split(',').count()).collect();
         assert!(men[0] == men[1] && position("international", fen).tension() == Tension::Calm, "{fen}");
         let analysis = scratch.run(&format!("analyse {fen} --nodes 300 --hash 4 --tables 0 --json")).json();
-        assert!((0.35..=0.9).contains(&analysis["score"].as_f64().unwrap().abs()), "{fen}: {analysis}");
+        assert!((0.25..=0.5).contains(&analysis["score"].as_f64().unwrap().abs()), "{fen}: {analysis}");
     }
     assert_eq!(scratch.run(&format!("{job} --threads 3 --out list --json")).json()["openings"], 12);
     assert_eq!(scratch.read("list"), list);

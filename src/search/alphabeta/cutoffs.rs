@@ -9,8 +9,6 @@ use crate::search::control::Stopped;
 use crate::search::valuation::Valuation;
 use crate::search::window::Window;
 
-const PROBCUT_DEPTH_PERCENT: i16 = 40;
-
 impl<G: Searchable> Worker<'_, G> {
     #[inline(always)]
     pub fn transposition_cutoff(&self, entry: Entry, node: Node) -> Option<Valuation> {
@@ -51,13 +49,18 @@ impl<G: Searchable> Worker<'_, G> {
         cut.map(Valuation::estimate)
     }
 
+    #[inline(always)]
+    pub fn probcut_depth(&self, node: Node) -> i16 {
+        node.depth * self.tuning.probcut_depth_percent / 100
+    }
+
     /// A shallow search that clears beta by a wide margin stands in for the deep one. This does the
     /// work of a null move, which zugzwang makes unsound in these games.
     #[inline(always)]
     pub fn probcut(&mut self, position: &G, node: Node) -> Result<Option<Valuation>, Stopped> {
         let margin = self.tuning.probcut_margin * i32::from(node.depth);
         let window = Window::above(node.window.alpha.plus(margin));
-        let depth = probcut_depth(node);
+        let depth = self.probcut_depth(node);
         let score = self.search_interior(position, Node { window, depth, ..node })?.score();
         let lowered = || if score.is_win() { score } else { score.plus(-margin) };
         Ok((score >= window.beta).then(|| Valuation::estimate(lowered())))
@@ -79,9 +82,4 @@ pub fn mate_distance_pruning(node: Node) -> Option<Valuation> {
     } else {
         (-fastest >= node.window.beta).then(|| Valuation::exact(-fastest))
     }
-}
-
-#[inline(always)]
-pub fn probcut_depth(node: Node) -> i16 {
-    node.depth * PROBCUT_DEPTH_PERCENT / 100
 }

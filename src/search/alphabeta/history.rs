@@ -19,8 +19,9 @@ impl HistoryTable {
     }
 
     #[inline(always)]
-    pub fn is_rarely_best<G: Game>(&self, position: &G, mv: Move) -> bool {
-        self.rates[position.turn().index()][position.move_key(mv).index()] < CERTAIN / 4
+    pub fn is_rarely_best<G: Game>(&self, position: &G, mv: Move, percent: i16) -> bool {
+        let rate = self.rates[position.turn().index()][position.move_key(mv).index()];
+        (i32::from(rate) + 1) * 100 <= i32::from(CERTAIN) * i32::from(percent)
     }
 
     /// Learns that the last of `tried` was the best.

@@ -5,9 +5,7 @@ use super::node::Node;
 use crate::game::Tuning;
 
 pub const MIN_DEPTH: i16 = 2;
-/// Each this many plies of depth take off one more for each doubling of a move's place in the list.
-const DEPTH_PER_PLY: i16 = 5;
-/// The plies of depth that do not count towards that.
+/// The plies of depth that do not add to a reduction.
 const SHALLOW: i16 = 3;
 
 #[inline(always)]
@@ -20,6 +18,7 @@ pub fn plies(tuning: &Tuning, moves_before: usize, node: Node, is_rarely_best: i
     if !tuning.reduces_further || moves_before == 0 || node.depth < SHALLOW {
         return plain;
     }
-    let for_depth = (node.depth - SHALLOW) * (moves_before + 1).ilog2() as i16 / DEPTH_PER_PLY;
+    let lateness = (node.depth - SHALLOW) as u32 * (moves_before + 1).ilog2();
+    let for_depth = (lateness * tuning.reduction_growth as u32 / 100) as i16;
     (plain + for_depth + i16::from(is_rarely_best())).min(node.depth - 1)
 }

@@ -1,6 +1,6 @@
 //! The search below the root: principal variation search.
 
-use super::cutoffs::{endgame_cutoff, mate_distance_pruning, probcut_depth};
+use super::cutoffs::{endgame_cutoff, mate_distance_pruning};
 use super::history::HistoryTable;
 use super::late_move_reduction;
 use super::principal_variation::PrincipalVariations;
@@ -153,7 +153,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 return Ok(value);
             }
             if self.tuning.follows_probcut && hash_move.is_none() {
-                hash_move = self.table.probe(key, probcut_depth(node)).and_then(|entry| entry.best);
+                hash_move = self.table.probe(key, self.probcut_depth(node)).and_then(|entry| entry.best);
             }
         }
         let (value, best) = self.search_moves(position, first, hash_move, node)?;
@@ -190,7 +190,8 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 _ => {}
             }
             let mv = self.thread.moves[index];
-            let is_rarely_best = || self.history.is_rarely_best(position, mv);
+            let is_rarely_best =
+                || self.history.is_rarely_best(position, mv, self.tuning.rarely_best_percent);
             let reduction = if may_reduce {
                 late_move_reduction::plies(&self.tuning, index - first, node, is_rarely_best)
             } else {
