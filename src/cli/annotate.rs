@@ -139,9 +139,9 @@ struct Survey {
 }
 
 impl Survey {
-    /// There is none of a stream, which can be read only once.
+    /// There is none of a stream, which can be read only once, nor of a file that is not text.
     fn of(path: &Path, rules: &AnyGame) -> Option<Self> {
-        if path == Path::new("-") || path.exists() && !path.is_file() {
+        if path == Path::new("-") || path.exists() && !path.is_file() || crate::train::has_records(path) {
             return None;
         }
         let mut survey = Self::default();

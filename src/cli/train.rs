@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::arguments::WorkerArguments;
+use super::arguments::{NamedGame, WorkerArguments};
 use super::console::{Console, progress_bar};
 use crate::eval::WeightsSource;
 use crate::text::grouped;
-use crate::train::{Epoch, Fit};
+use crate::train::{Epoch, Fit, game_of};
 
 pub const BAR_STEPS: u64 = 1000;
 
@@ -45,6 +45,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     workers: WorkerArguments,
+
+    #[arg(from_global)]
+    game: Option<NamedGame>,
 }
 
 pub fn parse_fraction(text: &str) -> Result<f32, String> {
@@ -55,7 +58,14 @@ pub fn parse_fraction(text: &str) -> Result<f32, String> {
 }
 
 pub fn run(arguments: Arguments, console: Console) -> anyhow::Result<()> {
-    let Arguments { data, out, from, epochs, rate, lambda, seed, workers } = arguments;
+    let Arguments { data, out, from, epochs, rate, lambda, seed, workers, game } = arguments;
+    for path in &data {
+        if let Some(told) = game
+            && let Some(found) = game_of(path)
+        {
+            told.check(&path.display(), &found)?;
+        }
+    }
     let bar = progress_bar(BAR_STEPS);
     let mut progress = |done: f32, epoch: Option<Epoch>| {
         bar.set_position((done * BAR_STEPS as f32) as u64);

@@ -10,6 +10,7 @@ pub const MOST_TAGS: usize = 1000;
 /// The writer adds these, so they do not count towards the limit.
 const OWN_TAGS: [&str; 4] = ["Result", "GameType", "Variant", "FEN"];
 const MOST_WARNINGS: usize = 100;
+const RESULTS: [&str; 6] = ["2-0", "1-1", "0-2", "1-0", "1/2-1/2", "0-1"];
 
 /// A variation that is still open.
 struct Branch {
@@ -142,6 +143,13 @@ impl Builder {
     fn close(&mut self, line: u64) {
         let Some(branch) = self.open.pop() else { return self.fail(line, "a ) closes no variation") };
         self.plies = branch.plies;
+        // A result alone in brackets is the game's, unless more moves follow.
+        if let [RawItem { kind: RawKind::Comment(text), .. }] = &branch.items[..]
+            && let Some(result) = RESULTS.into_iter().find(|result| result == text)
+            && !self.is_in_variation()
+        {
+            self.spoken_result = Some(result);
+        }
         self.push(branch.line, RawKind::Variation(branch.items));
     }
 

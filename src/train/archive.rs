@@ -105,6 +105,11 @@ fn has_later_frame(tail: &[u8]) -> bool {
     tail.windows(FORMAT.magic.len()).skip(1).any(|bytes| bytes == FORMAT.magic)
 }
 
+/// The initial position of the file's first game, if it can be read.
+pub fn game_of(path: &Path) -> Option<AnyGame> {
+    Some(places(path).ok()?.first()?.load().ok()?.start)
+}
+
 pub fn is_archive(path: &Path) -> bool {
     FORMAT.begins(path)
 }

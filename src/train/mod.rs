@@ -29,7 +29,7 @@ pub use {
     spsa::Spsa,
 };
 
-pub use archive::{is_archive, merge};
+pub use archive::{game_of, is_archive, merge};
 pub use as_pdn::{for_each_record, has_records};
 pub use bookmaker::Bookmaker;
 pub use fit::{Epoch, Fit};

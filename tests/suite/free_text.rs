@@ -37,6 +37,8 @@ fn moves_are_read_as_books_print_them() {
         ("\nZwart geeft op.", "\"2-0\""),
         ("Draw agreed", "\"1-1\""),
         ("White resigns 1-1", "\"1-1\""),
+        ("(0-2)", "\"0-2\""),
+        ("(0-2) 2. 28x19", "\"*\""),
         ("0:2", "\"0-2\""),
         ("-\n\n1. 33-28 -", "19-23 *\n\n[Result \"*\"]"),
     ] {

@@ -53,6 +53,7 @@ fn a_file_that_is_not_this_jobs_is_left_alone() {
     scratch.run(&format!("{job} games")).json();
     let good = bytes(&scratch, "games");
     assert_refused(scratch.run(&format!("{job} games --seed 2")), "other settings");
+    assert_refused(scratch.run("train games --game killer --out weights"), "but --game says killer");
     let flipped = |at: usize| [&good[..at], &[good[at] ^ 1], &good[at + 1..]].concat();
     for (content, cause) in
         [(b"notes".to_vec(), "self-play"), (flipped(100), "checksum"), (flipped(34), "damaged")]
