@@ -20,6 +20,7 @@ mod protocol;
 mod record;
 mod search;
 mod shard;
+mod sorting;
 mod study;
 mod text;
 mod train;

@@ -12,6 +12,7 @@ use crate::game::{Described, Game, History, Move, Notation};
 use crate::protocol::fits_in_letters;
 use crate::record::{Fate, Reader, read_text};
 use crate::search::solver::{Solvable, with_solvable};
+use crate::sorting::sort_by_key;
 
 const DEFAULT_RANDOM_PLIES: usize = 6;
 /// An opening that has been played is drawn again, and if it may grow, with one more ply every so often.
@@ -144,7 +145,7 @@ pub fn play_at_random<G: Notation>(game: &mut History<G>, plies: usize, rng: &mu
         let position = *game.position();
         let mut moves = position.legal_moves();
         moves.retain(|&mv| position.play(mv).has_moves());
-        moves.sort_by_cached_key(|&mv| position.move_text(mv));
+        sort_by_key(&mut moves, |&mv| position.move_text(mv));
         let Some(choice) = rng.next_u64().checked_rem(moves.len() as u64) else { break };
         game.play(moves[choice as usize]);
         if game.ending().is_some() {

@@ -8,6 +8,7 @@ use super::{Book, Entry};
 use crate::container::{Fields, Format};
 use crate::eval::Score;
 use crate::game::{AnyGame, Game, Notation, excerpt};
+use crate::sorting::sort_by_key;
 
 const FORMAT: Format = Format { magic: *b"DMRBOOK\0", version: 1, name: "an opening book of Damier's" };
 const LARGEST_FILE: u64 = 256 << 20;
@@ -20,7 +21,7 @@ impl Book {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut entries: Vec<_> =
             self.entries.values().map(|entry| (entry.position.position_text(), entry)).collect();
-        entries.sort_by(|(one, _), (other, _)| one.cmp(other));
+        sort_by_key(&mut entries, |(text, _)| text.clone());
         let mut payload = Vec::new();
         for (text, entry) in entries {
             payload.extend((text.len() as u32).to_le_bytes().into_iter().chain(text.bytes()));

@@ -9,6 +9,7 @@ pub use file::{BookSource, is_book};
 use crate::eval::Score;
 use crate::game::hash::mix;
 use crate::game::{AnyGame, Game, Move};
+use crate::sorting::sort_by_key;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -60,7 +61,7 @@ impl Book {
         };
         let mut moves: Vec<_> =
             self.entry(position).into_iter().flat_map(|entry| &entry.moves).map(backed_up).collect();
-        moves.sort_by_key(|&(_, score)| -score);
+        sort_by_key(&mut moves, |&(_, score)| -score);
         moves
     }
 

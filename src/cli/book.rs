@@ -14,6 +14,7 @@ use crate::book::{Book, BookSource, Values};
 use crate::eval::WeightsSource;
 use crate::files::{Kind, Output};
 use crate::game::{AnyGame, Game, Notation};
+use crate::sorting::sort_by_key;
 use crate::train::Bookmaker;
 
 /// Positions are added, and the file written, this many at a time.
@@ -181,7 +182,7 @@ fn positions_of_games(arguments: &BuildArguments, book: &Book, console: Console)
             book.start.game_name()
         ));
     }
-    found.sort_by_key(|&(ply, _)| ply);
+    sort_by_key(&mut found, |&(ply, _)| ply);
     Ok(found.into_iter().map(|(_, position)| position).collect())
 }
 

@@ -9,7 +9,7 @@ use super::arguments::{PositionArguments, Usage};
 use super::console::Console;
 use crate::files::{Kind, Output};
 use crate::game::AnyGame;
-use crate::study::svg;
+use crate::study::diagram::Diagram;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,7 +31,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::Result<()> {
     let game = arguments.position.history(rules)?;
-    let drawing = svg::diagram(game.position(), arguments.flip, &[]);
+    let diagram = Diagram::new(game.position(), arguments.flip, &[]);
+    let drawing = diagram.svg();
     let Some(path) = &arguments.out else {
         console.text(drawing.trim_end())?;
         console.json(json!({ "svg": drawing }))?;
@@ -39,7 +40,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
     };
     let (kind, bytes) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("svg") => (Kind::Svg, drawing.into_bytes()),
-        Some("png") => (Kind::Png, svg::to_png(game.position(), arguments.flip, arguments.width)?),
+        Some("png") => (Kind::Png, diagram.png(arguments.width)?),
         _ => return Err(Usage(format!("{} must end in .svg or .png", path.display())).into()),
     };
     Output::claim(path, kind)?.write(&bytes)?;

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::arguments::PositionArguments;
 use super::console::Console;
 use crate::game::{AnyGame, Game, Move, Notation};
+use crate::sorting::sort_by_key;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +26,7 @@ pub fn run(arguments: &Arguments, rules: &AnyGame, console: Console) -> anyhow::
 pub fn in_reading_order(position: &AnyGame) -> Vec<(String, Move)> {
     let mut moves: Vec<_> =
         position.legal_moves().into_iter().map(|mv| (position.move_text(mv), mv)).collect();
-    moves.sort_by_cached_key(|(name, _)| {
+    sort_by_key(&mut moves, |(name, _)| {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
         runs.map(|run| (run.len(), run.to_vec())).collect::<Vec<_>>()
     });

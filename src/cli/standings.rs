@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::console::columns;
 use crate::arena::{Estimate, Results, Sprt, Standings};
+use crate::sorting::sort_by_key;
 
 /// `+35.2 (+23.1 to +47.4)`. The interval is wider on the side away from 0, so one figure cannot give it.
 pub fn elo_text(estimate: Option<Estimate>) -> String {
@@ -28,8 +29,7 @@ pub fn headline(standings: &Standings, sprt: Option<Sprt>) -> String {
 
 pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
     let mut ranked: Vec<usize> = (0..standings.rows.len()).collect();
-    ranked
-        .sort_by(|&a, &b| standings.rows[b].overall.points().total_cmp(&standings.rows[a].overall.points()));
+    sort_by_key(&mut ranked, |&row| (-2.0 * standings.rows[row].overall.points()) as i64);
     let titles = ["engine", "games", "won", "drawn", "lost", "points", "Elo (95%)", "ms a move", "longest"];
     let mut summary = vec![titles.map(str::to_owned).to_vec()];
     let mut cross = vec![

@@ -7,6 +7,7 @@ use super::tables::Tables;
 use super::value::Value;
 use crate::game::catalogue::Typed;
 use crate::game::{AnyGame, DrawCounter, Game, Move, Outcome, Tension};
+use crate::sorting::sort_by_key;
 
 /// All that the tables say of a position, or of a move, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl AnyGame {
             let value = before(game, &child, value_of(&child, tables, scratch)?);
             ranked.push((for_mover, value, appeal, mv));
         }
-        ranked.sort_unstable_by_key(|&rank| Reverse(rank));
+        sort_by_key(&mut ranked, |&rank| Reverse(rank));
         // The tables round short distances, so the fastest of those moves has to be searched for.
         let rounded = ranked
             .iter()
@@ -79,7 +80,7 @@ impl AnyGame {
         let judged =
             self.moves_by_table(tables)?.into_iter().map(|mv| Some((mv, self.verdict(Some(mv), tables)?)));
         let mut verdicts: Vec<_> = judged.collect::<Option<_>>()?;
-        verdicts.sort_by_key(|(_, verdict)| Reverse(verdict.rank()));
+        sort_by_key(&mut verdicts, |(_, verdict)| Reverse(verdict.rank()));
         Some(verdicts)
     }
 }

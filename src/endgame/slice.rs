@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::index::Group;
 use crate::game::draughts::{Kings, Position};
+use crate::sorting::sort_by_key;
 
 pub const MOST_PIECES: u8 = 8;
 
@@ -30,7 +31,7 @@ impl Slice {
         let all = (0..Self::IDS).map(|id| Self([9, 6, 3, 0].map(|shift| (id >> shift) as u8 % 8), rule));
         let mut slices: Vec<Self> =
             all.filter(|slice| slice.is_valid() && slice.pieces() <= pieces).collect();
-        slices.sort_unstable_by_key(|&slice| (slice.pieces(), slice.men(), slice));
+        sort_by_key(&mut slices, |&slice| (slice.pieces(), slice.men(), slice));
         slices
     }
 

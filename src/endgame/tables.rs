@@ -10,6 +10,7 @@ use super::store::Store;
 use super::value::{Source, Value};
 use crate::game::Description;
 use crate::game::draughts::{Draughts, Rules, Variant};
+use crate::sorting::sort_by_key;
 
 #[derive(Default)]
 pub struct Tables {
@@ -55,7 +56,7 @@ impl Tables {
     pub(super) fn add_folder(&mut self, folder: &Path, game: &Variant, most_pieces: u8) {
         let mut paths: Vec<PathBuf> =
             folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        paths.sort();
+        sort_by_key(&mut paths, PathBuf::clone);
         for path in paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "dtb")) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if name.chars().filter_map(|digit| digit.to_digit(10)).sum::<u32>() <= most_pieces.into()
@@ -90,7 +91,7 @@ impl Tables {
     /// The files, smallest material first.
     pub fn files(&self) -> impl Iterator<Item = &SliceFile> {
         let mut files: Vec<&SliceFile> = self.files.iter().flatten().map(Box::as_ref).collect();
-        files.sort_unstable_by_key(|file| (file.slice.pieces(), file.slice.men(), file.slice));
+        sort_by_key(&mut files, |file| (file.slice.pieces(), file.slice.men(), file.slice));
         files.into_iter()
     }
 }

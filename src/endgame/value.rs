@@ -124,8 +124,8 @@ pub trait Source {
             Value::ANY
         });
         for index in first..scratch.len() {
-            best =
-                best.zip(self.move_value(game, scratch[index], scratch)).map(|(best, value)| best.max(value));
+            let value = self.move_value(game, scratch[index], scratch);
+            best = if best.is_some() && value.is_some() { best.max(value) } else { None };
             if best >= Some(Value::win(1)) {
                 break;
             }

@@ -2,6 +2,7 @@
 
 use super::error::Cause;
 use super::{AnyGame, Error, Game, Move, Player, excerpt};
+use crate::sorting::sort_by_key;
 
 /// Reading and writing a [`Game`].
 ///
@@ -79,7 +80,7 @@ pub(crate) fn write_line<G: Game>(
 pub(super) fn list_moves<G: Notation>(position: &G, moves: &[Move]) -> String {
     const MOST_LISTED: usize = 6;
     let mut names: Vec<String> = moves.iter().take(MOST_LISTED).map(|&mv| position.move_text(mv)).collect();
-    names.sort();
+    sort_by_key(&mut names, String::clone);
     if moves.len() > MOST_LISTED {
         names.push(format!("{} more", moves.len() - MOST_LISTED));
     }

@@ -9,6 +9,7 @@ use super::raw::{RawGame, RawKind};
 use super::replay::{replay, set_up};
 use super::{FreeText, Problem, Record};
 use crate::game::{Described, Notation, is_dash};
+use crate::sorting::sort_by_key;
 
 /// An 8×8 position is also a legal 10×10 one, so only its neighbours in the file can give it away.
 const GAMES_READ_AHEAD: usize = 16;
@@ -146,7 +147,7 @@ fn read<G: Notation>(mut raw: RawGame, rules: &G) -> Fate<G> {
                     "it begins at move {number} with no FEN, and is played from the initial position"
                 ),
             }));
-            warnings.sort_by_key(|warning| warning.line);
+            sort_by_key(&mut warnings, |warning| warning.line);
             Fate::Read(record, warnings)
         }
     }

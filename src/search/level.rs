@@ -8,6 +8,7 @@ use super::{Depth, Limits, Line, Playable, Request};
 use crate::eval::Weights;
 use crate::game::hash::mix;
 use crate::game::{Move, Tension};
+use crate::sorting::sort_by_key;
 
 /// For levels 1 to 9: the depth, the nodes, and the blur in hundredths of a man.
 const SIGHT: [(u64, u64, u64); 9] = [
@@ -69,7 +70,7 @@ impl Level {
         if self.0 == 1 {
             lines.iter_mut().for_each(|line| *line = glance(position, line.moves[0], request.weights));
         }
-        lines.sort_by_cached_key(|line| {
+        sort_by_key(lines, |line| {
             let whim = mix(mix(request.seed, position.hash()), line.moves[0].0) % blur;
             -line.score.plus(if line.score.is_decisive() { 0 } else { whim as i32 })
         });

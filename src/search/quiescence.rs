@@ -22,6 +22,17 @@ impl<G: Searchable> SearchThread<'_, G> {
         call_with_best_isa!(Self::leaf::<true>, self, position, Leaf { window, ply: ply as u16 })
     }
 
+    /// The same with no call, for the one place that most leaves are reached from.
+    #[inline(always)]
+    pub fn inlined_quiescence(
+        &mut self,
+        position: &G,
+        window: Window,
+        ply: usize,
+    ) -> Result<Valuation, Stopped> {
+        self.leaf::<true>(position, Leaf { window, ply: ply as u16 })
+    }
+
     #[inline(always)]
     fn leaf<const MEET_THREATS: bool>(&mut self, position: &G, leaf: Leaf) -> Result<Valuation, Stopped> {
         self.nodes.visit()?;

@@ -115,7 +115,7 @@ impl Note {
         if matches!(remarks.first(), Some(Item::Mark(mark)) if our_marks.contains(&mark.as_str())) {
             remarks.remove(0);
         }
-        advised.sort();
+        advised.sort_unstable();
         remarks.retain(|item| {
             let ours = scored_line(item).filter(|(line, _)| advised.binary_search(&line[0]).is_ok());
             let Some((line, score)) = ours else { return true };

@@ -1,10 +1,9 @@
 //! Studying games: finding their mistakes, and showing positions and reviews.
 
 mod annotation;
-mod lettering;
+pub mod diagram;
 mod report;
 mod review;
-pub mod svg;
 pub mod texts;
 
 pub use annotation::{Advice, Note, annotate, with_remarks};

@@ -13,6 +13,7 @@ use super::record::Record;
 use crate::container::{Fields, Format, HEADER_BYTES};
 use crate::files;
 use crate::game::{AnyGame, Notation};
+use crate::sorting::sort_by_key;
 
 const FORMAT: Format = Format { magic: *b"DMRGAMES", version: 1, name: "a file of Damier's self-play" };
 const LARGEST_FRAME: u64 = 16 << 20;
@@ -129,7 +130,7 @@ pub fn merge(paths: &[PathBuf], out: &mut dyn Write) -> anyhow::Result<u64> {
         for other in &places[1..] {
             frame.records.extend(other.load()?.records);
         }
-        frame.records.sort_by_key(|record| record.number);
+        sort_by_key(&mut frame.records, |record| record.number);
         frame.records.dedup_by_key(|record| record.number);
         games += frame.records.len() as u64;
         out.write_all(&frame.to_bytes())?;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use rand::prelude::*;
 
-use super::model::{Lesson, Model, add_scaled, dot, randomise};
+use super::model::{Lesson, Model, add_scaled, dot, flat_mut, randomise};
 use super::record::expectation;
 use crate::eval::Weights;
 use crate::eval::draughts::{
-    self, HEADS, HIDDEN, MATERIAL, Nnue, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, scale,
+    self, HEADS, HIDDEN, MATERIAL, Nnue, PLANES, PRODUCTS, Planes, ROWS, WIDTH, head_for, row_of, scale,
 };
 use crate::game::draughts::Position;
-use crate::game::draughts::board::bits;
+use crate::game::draughts::board::{bits, squares};
 use crate::game::{AnyGame, Described, Move};
 
 const SUM: f32 = scale::SUM as f32;
@@ -46,6 +46,13 @@ struct Head {
 /// The search plays captures out, so a position is learned only if its move took nothing.
 pub fn is_quiet(position: &Position, played: Move) -> bool {
     position.parts(played).taken == 0
+}
+
+#[inline(always)]
+fn clip(weights: &mut [f32], largest: f32) {
+    for weight in weights {
+        *weight = weight.clamp(-largest, largest);
+    }
 }
 
 pub struct DraughtsModel;
@@ -89,8 +96,10 @@ impl Model for DraughtsModel {
     fn judge(&self, parameters: &Parameters, &planes: &Planes, lesson: Option<Lesson<Parameters>>) -> f32 {
         let mut sums = parameters.bias;
         let head = &parameters.heads[head_for(planes)];
-        for row in planes.rows() {
-            add_scaled(&mut sums, &parameters.rows[row], 1.0);
+        for plane in 0..PLANES {
+            for square in squares(planes.0[plane]) {
+                add_scaled(&mut sums, &parameters.rows[row_of(plane, square)], 1.0);
+            }
         }
         for sum in &mut sums {
             *sum = sum.clamp(0.0, 1.0);
@@ -131,23 +140,21 @@ impl Model for DraughtsModel {
             by_sum[at + PRODUCTS] = unless_clipped(sums[at + PRODUCTS], slope * sums[at]);
         }
         add_scaled(&mut gradient.bias, &by_sum, 1.0);
-        for row in planes.rows() {
-            add_scaled(&mut gradient.rows[row], &by_sum, 1.0);
+        for plane in 0..PLANES {
+            for square in squares(planes.0[plane]) {
+                add_scaled(&mut gradient.rows[row_of(plane, square)], &by_sum, 1.0);
+            }
         }
         logit
     }
 
     #[inline(always)]
     fn clip(&self, parameters: &mut Parameters) {
-        let clip = |weights: &mut [f32], largest: f32| {
-            weights.iter_mut().for_each(|weight| *weight = weight.clamp(-largest, largest))
-        };
-        clip(parameters.rows.as_flattened_mut(), LARGEST_ROW_WEIGHT);
+        clip(flat_mut(&mut parameters.rows), LARGEST_ROW_WEIGHT);
         clip(&mut parameters.bias, LARGEST_ROW_WEIGHT);
-        parameters
-            .heads
-            .iter_mut()
-            .for_each(|head| clip(head.hidden.as_flattened_mut(), LARGEST_HIDDEN_WEIGHT));
+        for head in &mut parameters.heads {
+            clip(flat_mut(&mut head.hidden), LARGEST_HIDDEN_WEIGHT);
+        }
     }
 
     fn finish(&self, parameters: &Parameters, samples: &[(Planes, f32)]) -> Weights {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use rand::prelude::*;
 
-use super::model::{Lesson, Model, add_scaled, dot, randomise};
+use super::model::{Lesson, Model, add_scaled, dot, flat_mut, randomise};
 use super::record::expectation;
 use crate::eval::Weights;
 use crate::eval::konane::arms::{ARMS, ENTRIES, SPACING, Sights, mirror_images};
@@ -136,7 +136,7 @@ impl Model for KonaneModel {
 
     #[inline(always)]
     fn clip(&self, parameters: &mut Parameters) {
-        for lane in parameters.rows.as_flattened_mut() {
+        for lane in flat_mut(&mut parameters.rows) {
             *lane = lane.clamp(-LARGEST_LANE, LARGEST_LANE);
         }
     }
@@ -173,7 +173,7 @@ mod tests {
     use crate::eval::{Evaluated, Evaluator};
     use crate::game::konane::{Large, Small};
     use crate::game::{Game, Notation};
-    use crate::train::model::{flat, flat_mut};
+    use crate::train::model::flat;
 
     fn random_parameters(model: &KonaneModel, rng: &mut SmallRng) -> Box<Parameters> {
         let mut parameters: Box<Parameters> = bytemuck::zeroed_box();

@@ -148,7 +148,7 @@ impl Model for WindowModel {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn judge(&self, parameters: &Parameters, sample: &Sample, lesson: Option<Lesson<Parameters>>) -> f32 {
         let head = &parameters.head;
         let mut lanes = [0.0; LANES];
@@ -181,7 +181,7 @@ impl Model for WindowModel {
         logit
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn clip(&self, parameters: &mut Parameters) {
         for lane in parameters.entries.as_flattened_mut() {
             *lane = lane.clamp(-LARGEST_ENTRY, LARGEST_ENTRY);

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::endgame::{TableVerdict, Tables};
 use crate::game::{AnyGame, Game, History, Move, Notation, Outcome};
+use crate::sorting::sort_by_key;
 
 /// If it takes more positions than this to tell, the tables say nothing rather than guess.
 const MOST_POSITIONS: usize = 5_000;
@@ -23,7 +24,7 @@ pub fn describe(game: &History<AnyGame>, tables: &Tables) -> Option<Value> {
     for (mv, verdict) in position.move_verdicts(tables)? {
         moves.push((position.move_text(mv), verdict, judge.distance_by(mv, verdict)?));
     }
-    moves.sort_by_key(|(_, verdict, distance)| match (verdict.in_play, *distance) {
+    sort_by_key(&mut moves, |(_, verdict, distance)| match (verdict.in_play, *distance) {
         (Outcome::Win, Some(plies)) => (Reverse(Outcome::Win), i32::from(plies)),
         (Outcome::Loss, Some(plies)) => (Reverse(Outcome::Loss), -i32::from(plies)),
         _ => (Reverse(Outcome::Draw), 0),

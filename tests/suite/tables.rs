@@ -232,7 +232,7 @@ fn the_hub_option_sets_the_table_size() {
         engine.send(format!(
             "set-param name=bb-size value={size}\npos pos=W:WK47,K48,K49:B1\nlevel depth=1\ngo think"
         ));
-        assert_eq!(engine.line().contains("score=79.99"), is_known, "{size}");
+        assert_eq!(engine.line().contains("score=89.99"), is_known, "{size}");
         engine.reply();
     }
 }

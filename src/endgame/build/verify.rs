@@ -35,10 +35,10 @@ fn wrong_in_row<R: Rules>(
     for place in 0..row.enemy_kings.len() {
         let Some(game) = row.position::<R>(place) else { continue };
         if game.tension() != Tension::MustCapture {
-            let values = tables
-                .get(slice, (row.first_index + place) as u64)
-                .zip(tables.best_move_value(&game, scratch));
-            if !values.is_some_and(|(stored, by_successors)| agree(slice, stored, by_successors)) {
+            let stored = tables.get(slice, (row.first_index + place) as u64);
+            let by_successors = tables.best_move_value(&game, scratch);
+            if !matches!((stored, by_successors), (Some(stored), Some(found)) if agree(slice, stored, found))
+            {
                 return Some(game.position);
             }
         }

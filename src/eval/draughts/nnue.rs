@@ -10,7 +10,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::container::Fields;
-use crate::game::draughts::board::{ALL_SQUARES, Bitboard, squares, turned};
+use crate::game::draughts::board::{ALL_SQUARES, Bitboard, Square, squares, turned};
 use crate::game::draughts::{Position, WHITE};
 
 pub const PLANES: usize = 4;
@@ -71,11 +71,14 @@ impl Planes {
     }
 
     /// The row of each piece.
-    #[inline(always)]
     pub fn rows(self) -> impl Iterator<Item = usize> {
-        (0..PLANES)
-            .flat_map(move |plane| squares(self.0[plane]).map(move |square| plane * 64 + square.index()))
+        (0..PLANES).flat_map(move |plane| squares(self.0[plane]).map(move |square| row_of(plane, square)))
     }
+}
+
+#[inline(always)]
+pub fn row_of(plane: usize, square: Square) -> usize {
+    plane * 64 + square.index()
 }
 
 #[inline(always)]

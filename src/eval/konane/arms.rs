@@ -16,6 +16,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::game::konane::{Cell, Cells, Konane, Large, Size};
 use crate::game::{Game, Player};
+use crate::sorting::sort_by_key;
 
 /// The cells of an arm, as steps ahead and to one side.
 const ARM: [(i32, i32); 12] =
@@ -56,7 +57,7 @@ impl Outline {
                 |last| Self::of(|(ahead, aside)| (first..=last).contains(&ahead) && aside >= least_aside);
             outlines.extend((0..=4).map(cut));
         }
-        outlines.sort_by_key(|&outline| (Reverse(outline.patterns()), outline));
+        sort_by_key(&mut outlines, |&outline| (Reverse(outline.patterns()), outline));
         outlines.dedup();
         let starts = outlines
             .iter()
@@ -92,7 +93,7 @@ impl Arm {
     fn all(size: Size) -> Vec<Self> {
         let tables = Outline::tables();
         let mut cells = size.cells().collect::<Vec<_>>();
-        cells.sort_by_key(|cell| cell.colour());
+        sort_by_key(&mut cells, |cell| cell.colour());
         let arms_of = |cell| DIRECTIONS.map(|direction| Self::new(size, cell, direction, &tables));
         cells.into_iter().flat_map(arms_of).collect()
     }
@@ -181,7 +182,7 @@ impl Sight {
         let before = std::mem::replace(&mut patterns.stones, now);
         let mut changes = [now[0] ^ before[0], now[1] ^ before[1]];
         let count = entries.len();
-        while changes != [C::NONE; 2] {
+        while changes[0] | changes[1] != C::NONE {
             let mut rows = [&self.bits[self.bits.len() - count..][..count]; CHANGES_PER_PASS];
             for row in &mut rows {
                 let colour = usize::from(changes[0] == C::NONE);

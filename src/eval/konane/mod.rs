@@ -63,10 +63,7 @@ impl<C: Cells> Evaluator<Konane<C>> for KonaneEvaluator<C> {
                     || score(net.logit(sight.read(position, patterns))),
                 ),
                 Self::Mobility(mobility) => mobility.evaluate(position),
-                Self::Format1(net, patterns) => {
-                    patterns.update(position);
-                    score(net.logit(patterns.by_colour(position.turn()), format_1::net::counts(position)))
-                }
+                Self::Format1(net, patterns) => score(format_1::logit(net, patterns, position)),
             },
         )
     }

@@ -95,18 +95,38 @@ pub struct Slide {
 
 /// The squares of a set, lowest number first.
 #[inline(always)]
-pub fn squares(set: Bitboard) -> impl Iterator<Item = Square> {
-    bits(set).map(Square::first_of)
+pub fn squares(set: Bitboard) -> Squares {
+    Squares(Bits(set))
 }
 
 /// The members of a set, each as a set of one.
 #[inline(always)]
-pub fn bits(mut set: Bitboard) -> impl Iterator<Item = Bitboard> {
-    std::iter::from_fn(move || {
-        let lowest = set & set.wrapping_neg();
-        set ^= lowest;
-        (lowest != 0).then_some(lowest)
-    })
+pub fn bits(set: Bitboard) -> Bits {
+    Bits(set)
+}
+
+pub struct Bits(Bitboard);
+
+impl Iterator for Bits {
+    type Item = Bitboard;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Bitboard> {
+        let lowest = self.0 & self.0.wrapping_neg();
+        self.0 ^= lowest;
+        if lowest == 0 { None } else { Some(lowest) }
+    }
+}
+
+pub struct Squares(Bits);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        Some(Square::first_of(self.0.next()?))
+    }
 }
 
 /// The board given half a turn, as the other player sees it.

@@ -33,7 +33,7 @@ pub fn count_moves<const HAS_KINGS: bool, const GOES_ON: bool>(
     let men = own ^ kings;
     let board = Board::new(enemy, ALL_SQUARES & !(own | enemy));
     let mut ends = [0; 4];
-    let mut captures = Captures::default();
+    let mut captures = Captures::NONE;
     each_direction!(direction => {
         let reach = board.slide(kings, direction);
         ends[direction as usize] = direction.step(men & forward[direction as usize]) & board.empty | reach;
@@ -56,7 +56,6 @@ pub fn count_moves<const HAS_KINGS: bool, const GOES_ON: bool>(
 }
 
 /// Where the captures of one length end.
-#[derive(Default)]
 struct Captures {
     by_men: Sets,
     by_kings: Sets,
@@ -65,6 +64,8 @@ struct Captures {
 }
 
 impl Captures {
+    const NONE: Self = Self { by_men: [0; 4], by_kings: [0; 4], joined: 0 };
+
     #[inline(always)]
     fn ends_or(&self, mut shorter: Sets) -> Sets {
         let mut any = 0;
@@ -81,7 +82,7 @@ impl Captures {
     /// The captures that are one jump longer.
     #[inline(always)]
     fn extended(&self, board: &Board) -> Self {
-        let mut next = Self { joined: self.joined, ..Self::default() };
+        let mut next = Self { joined: self.joined, ..Self::NONE };
         each_direction!(direction => {
             let [ahead, left, right] = arrivals(&self.by_men, direction);
             let by_men = board.jumps.landings(ahead | left | right, direction);

@@ -70,8 +70,8 @@ impl<R: Rules> Draughts<R> {
 
     #[cold]
     #[inline(never)]
-    fn has_nothing_but_captures(self) -> bool {
-        self.has_capture()
+    fn has_nothing_but_captures(own: Bitboard, enemy: Bitboard, kings: Bitboard) -> bool {
+        Self::new(Position { own, enemy, kings, turn: WHITE }).has_capture()
     }
 
     #[inline(always)]
@@ -200,6 +200,7 @@ impl<R: Rules> Game for Draughts<R> {
 
     #[inline(always)]
     fn has_moves(&self) -> bool {
-        self.has_quiet_move() || self.has_nothing_but_captures()
+        self.has_quiet_move()
+            || Self::has_nothing_but_captures(self.position.own, self.position.enemy, self.position.kings)
     }
 }

@@ -46,14 +46,24 @@ pub trait Cells:
     }
 
     #[inline(always)]
-    fn indices(mut self) -> impl Iterator<Item = u32> {
-        std::iter::from_fn(move || {
-            (self != Self::NONE).then(|| {
-                let index = self.lowest();
-                self = self & (self - Self::ONE);
-                index
-            })
-        })
+    fn indices(self) -> Indices<Self> {
+        Indices(self)
+    }
+}
+
+pub struct Indices<C>(C);
+
+impl<C: Cells> Iterator for Indices<C> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        if self.0 == C::NONE {
+            return None;
+        }
+        let index = self.0.lowest();
+        self.0 = self.0 & (self.0 - C::ONE);
+        Some(index)
     }
 }
 
@@ -105,7 +115,8 @@ impl Cells for Large {
 
     #[inline(always)]
     fn mixed_into(self, hash: u64) -> u64 {
-        self.0.into_iter().fold(hash, |hash, half| mix(mix(hash, half as u64), (half >> 64) as u64))
+        let with = |hash, half: u128| mix(mix(hash, half as u64), (half >> 64) as u64);
+        with(with(hash, self.0[0]), self.0[1])
     }
 }
 

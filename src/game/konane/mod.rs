@@ -79,23 +79,21 @@ impl<C: Cells> Konane<C> {
         side.stones & C::bit(cell.index::<C>()) != C::NONE
     }
 
-    #[cold]
-    fn generate_removals(self, moves: &mut Vec<Move>) {
-        moves.extend(self.removable().indices().map(|cell| Ends { from: cell, to: cell }.pack()));
+    #[inline(always)]
+    fn removable(&self) -> C {
+        removable(self.size, self.turn, self.enemy.holes)
     }
+}
 
-    /// The stones that may be removed, during the opening.
-    #[cold]
-    fn removable(self) -> C {
-        let size = self.size;
-        if self.turn == BLACK {
-            return size.select(BLACK.index(), |cell| size.edges_at(cell) == 2 || size.is_central(cell));
-        }
-        let hole = Cell::from_index::<C>(self.enemy.holes.lowest(), BLACK.index());
-        size.select(WHITE.index(), |cell| {
-            cell.column.abs_diff(hole.column) + cell.row.abs_diff(hole.row) == 1
-        })
+/// The stones that may be removed, during the opening. Given the whole position, it would keep every position
+/// out of the registers.
+#[cold]
+fn removable<C: Cells>(size: Size, turn: Player, enemy_holes: C) -> C {
+    if turn == BLACK {
+        return size.select(BLACK.index(), |cell| size.edges_at(cell) == 2 || size.is_central(cell));
     }
+    let hole = Cell::from_index::<C>(enemy_holes.lowest(), BLACK.index());
+    size.select(WHITE.index(), |cell| cell.column.abs_diff(hole.column) + cell.row.abs_diff(hole.row) == 1)
 }
 
 impl<C: Cells> Game for Konane<C> {
@@ -107,7 +105,9 @@ impl<C: Cells> Game for Konane<C> {
     #[inline(always)]
     fn generate(&self, moves: &mut Vec<Move>) {
         if self.removals_left > 0 {
-            self.generate_removals(moves);
+            for cell in self.removable().indices() {
+                moves.push(Ends { from: cell, to: cell }.pack());
+            }
         } else {
             self.own_jumps().generate(moves);
         }

@@ -8,6 +8,7 @@ use crate::search::control::{Monitor, Stopped};
 use crate::search::valuation::Valuation;
 use crate::search::window::Window;
 use crate::search::{Depth, Line, Purpose, Report};
+use crate::sorting::sort_by_key;
 
 const ASPIRATION_MIN_DEPTH: u32 = 5;
 /// Past this, a window that keeps failing is opened all the way.
@@ -106,7 +107,7 @@ impl<'a, 'w> Deepening<'a, 'w> {
             best = best.best_of(value);
             lines.extend(found);
         }
-        lines.sort_by_key(|line| -line.score);
+        sort_by_key(&mut lines, |line| -line.score);
         self.moves.iter_mut().zip(&lines).for_each(|(mv, line)| *mv = line.moves[0]);
         self.is_exhaustive = best.is_exact();
         (self.lines, self.depth) = (lines, depth);

@@ -81,11 +81,14 @@ impl<'a, G: Searchable> Worker<'a, G> {
     }
 
     #[inline(always)]
-    fn search(&mut self, position: &G, node: Node) -> Result<Valuation, Stopped> {
+    fn search<const OFTEN_A_LEAF: bool>(&mut self, position: &G, node: Node) -> Result<Valuation, Stopped> {
         if self.path.is_repetition(position, node.ply()) {
             self.thread.nodes.visit()?;
             // The draw depends on the path, so it proves nothing of a position that is reached another way.
             return Ok(Valuation::estimate(Score::DRAW));
+        }
+        if OFTEN_A_LEAF && node.depth <= 0 {
+            return self.thread.inlined_quiescence(position, node.window, node.ply());
         }
         if node.depth <= 0 || node.ply() >= MAX_PLY {
             return self.thread.quiescence(position, node.window, node.ply());
@@ -135,7 +138,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
     #[inline(always)]
     fn single_reply_extension(&mut self, position: &G, mv: Move, node: Node) -> Result<Valuation, Stopped> {
         self.variations.clear(node.ply() + 1);
-        let value = -self.search(&position.play(mv), node.child(node.window, node.depth))?;
+        let value = -self.search::<false>(&position.play(mv), node.child(node.window, node.depth))?;
         self.extend_variation(mv, node);
         Ok(value)
     }
@@ -198,8 +201,12 @@ impl<'a, G: Searchable> Worker<'a, G> {
                 0
             };
             let window = node.window.raised_to(best.score());
-            let value =
-                self.search_move(&position.play(mv), index == first, reduction, Node { window, ..node })?;
+            let value = self.search_move::<true>(
+                &position.play(mv),
+                index == first,
+                reduction,
+                Node { window, ..node },
+            )?;
             best = best.best_of(value);
             if value.score() > window.alpha {
                 best_index = Some(index);
@@ -210,14 +217,14 @@ impl<'a, G: Searchable> Worker<'a, G> {
             }
         }
         let Some(index) = best_index else { return Ok((best, None)) };
-        self.history.reward_last(position, &self.thread.moves[first..=index]);
+        self.history.reward_last(position, &self.thread.moves[first..index + 1]);
         Ok((best, Some(position.move_key(self.thread.moves[index]))))
     }
 
     /// Principal variation search: each move after the first need only be shown to be no better.
     /// One that resists is searched again, at full depth and then with the full window.
     #[inline(always)]
-    pub fn search_move(
+    pub fn search_move<const OFTEN_A_LEAF: bool>(
         &mut self,
         child: &G,
         is_first: bool,
@@ -233,7 +240,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             if window.is_open() {
                 self.variations.clear(node.ply() + 1);
             }
-            value = value.followed_by(-self.search(child, attempt)?);
+            value = value.followed_by(-self.search::<OFTEN_A_LEAF>(child, attempt)?);
             if value.score() <= window.alpha {
                 return Ok(value);
             } else if attempt.depth < depth {

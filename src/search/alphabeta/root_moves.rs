@@ -24,7 +24,7 @@ pub trait RootMoves<'a> {
 impl<'a, G: Searchable> RootMoves<'a> for Worker<'a, G> {
     fn search(&mut self, mv: Move, is_first: bool, node: Node) -> Result<Valuation, Stopped> {
         self.path.enter(0, self.root.hash());
-        self.search_move(&self.root.play(mv), is_first, 0, node)
+        self.search_move::<false>(&self.root.play(mv), is_first, 0, node)
     }
 
     fn principal_variation(&self, mv: Move) -> Vec<Move> {

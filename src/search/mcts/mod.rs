@@ -17,6 +17,7 @@ use super::{Depth, Line, Report};
 use crate::eval::Score;
 use crate::game::{Move, Outcome, Tuning};
 use crate::search::Searchable;
+use crate::sorting::sort_by_key;
 use node::Node;
 use playout::{Playouts, Worker, proven_best};
 
@@ -97,7 +98,7 @@ fn report(tree: &Tree, start: &Start, monitor: &Monitor, playouts: u64) -> Repor
     let mut ranked: Vec<&Node> = children.iter().collect();
     let place =
         |child: &Node| child.proof().and_then(|_| start.moves.iter().position(|&mv| mv == child.mv()));
-    ranked.sort_by_cached_key(|child| (Reverse(preference(child, tuning)), place(child)));
+    sort_by_key(&mut ranked, |child| (Reverse(preference(child, tuning)), place(child)));
     let mut lines: Vec<Line> =
         ranked.iter().take(monitor.request.lines).map(|child| line(tree, child, tuning)).collect();
     if lines.is_empty() {

@@ -12,6 +12,7 @@ use crate::search::root::{Path, Root};
 use crate::search::thread::SearchThread;
 use crate::search::valuation::Valuation;
 use crate::search::window::Window;
+use crate::sorting::sort_by_key;
 
 /// A move this much worse than another, in hundredths of a man, gets 1/e of its prior.
 const PRIOR_TEMPERATURE: f32 = 120.0;
@@ -183,7 +184,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
 
 #[cold]
 fn keep_best(judged: &mut Vec<(Move, Score, bool)>) {
-    judged.sort_unstable_by_key(|&(mv, score, _)| (-score, mv));
+    sort_by_key(judged, |&(mv, score, _)| (-score, mv));
     judged.truncate(MOST_CHILDREN);
 }
 

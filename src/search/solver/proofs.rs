@@ -83,9 +83,14 @@ impl Proofs {
             if Verdict::unpack(old).confidence <= verdict.confidence {
                 slot.store(word(work.max(old & DATA)), Relaxed);
             }
-        } else if let Some([high, low]) =
-            self.bucket(key).0.iter().min_by_key(|[_, low]| low.load(Relaxed) & DATA)
-        {
+        } else {
+            let mut cheapest = &self.bucket(key).0[0];
+            for slot in &self.bucket(key).0 {
+                if slot[1].load(Relaxed) & DATA < cheapest[1].load(Relaxed) & DATA {
+                    cheapest = slot;
+                }
+            }
+            let [high, low] = cheapest;
             high.store((key >> 64) as u64, Relaxed);
             low.store(word(work), Relaxed);
         }

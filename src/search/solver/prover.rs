@@ -252,7 +252,10 @@ impl<'a, G: Solvable> Prover<'a, G> {
         self.visit()?;
         let first = self.moves.len();
         position.generate(&mut self.moves);
-        let mut wins = self.moves[first..].iter().any(|&mv| !position.play(mv).has_moves());
+        let mut wins = false;
+        for &mv in &self.moves[first..] {
+            wins = wins || !position.play(mv).has_moves();
+        }
         while !wins && self.moves.len() > first {
             let child = position.play(self.moves.pop().unwrap_or_default());
             wins = !call_with_best_isa!(Self::wins_unaided, &mut *self, &child, ())?;

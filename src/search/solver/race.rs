@@ -7,6 +7,7 @@ use super::{Confidence, Finding, Proofs, Solvable, Verdict, pass};
 use crate::eval::Evaluator;
 use crate::game::Move;
 use crate::search::control::Monitor;
+use crate::sorting::sort_by_key;
 
 const MOST_RUNNERS: usize = 3;
 
@@ -56,10 +57,10 @@ fn runners<G: Solvable>(position: &G, proofs: &Proofs, monitor: &Monitor) -> Vec
         Runner { mv, child, verdict: proofs.probe(child.key()).map(|verdict| -verdict), nodes: 0 }
     };
     let mut runners: Vec<_> = position.legal_moves().into_iter().map(runner).collect();
-    runners.sort_by_cached_key(|runner| runner.child.key());
+    sort_by_key(&mut runners, |runner| runner.child.key());
     runners.dedup_by_key(|runner| runner.child.key());
     let mut evaluator = position.evaluator(monitor.request.weights);
-    runners.sort_by_cached_key(|runner| (Reverse(runner.confidence()), evaluator.evaluate(&runner.child)));
+    sort_by_key(&mut runners, |runner| (Reverse(runner.confidence()), evaluator.evaluate(&runner.child)));
     runners
 }
 

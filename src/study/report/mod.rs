@@ -8,8 +8,8 @@ use anyhow::Result;
 use minijinja::{Environment, Value, context};
 use tempfile::SpooledTempFile;
 
+use super::diagram::{BAD_ARROW, Diagram, GOOD_ARROW};
 use super::review::{Flaw, Review, score_for_white};
-use super::svg::{BAD_ARROW, GOOD_ARROW, diagram};
 use super::{Note, texts, with_remarks};
 use crate::engine::Score;
 use crate::game::{AnyGame, Game, Notation};
@@ -110,7 +110,7 @@ fn graph(reviews: &[Review], numberings: &[Numbering]) -> Value {
             name => flaw.map(|_| move_name(review, *at)).unwrap_or_default(),
         }
     });
-    context! { width => GRAPH_WIDTH, height => GRAPH_HEIGHT, dot => BAD_ARROW, points => Value::from_iter(points) }
+    context! { width => GRAPH_WIDTH, height => GRAPH_HEIGHT, dot => BAD_ARROW.to_string(), points => Value::from_iter(points) }
 }
 
 fn tally(record: &Record, reviews: &[Review], colour: &str) -> Value {
@@ -126,7 +126,7 @@ fn figure(ply: usize, review: &Review, at: Numbering) -> Option<Value> {
     let arrows = [(*played, BAD_ARROW), (better.moves[0], GOOD_ARROW)];
     Some(context! {
         ply => ply,
-        diagram => Value::from_safe_string(diagram(before, false, &arrows)),
+        diagram => Value::from_safe_string(Diagram::new(before, false, &arrows).svg()),
         name => move_name(review, at),
         flaw => flaw.name(),
         score => score_words(before, *score),

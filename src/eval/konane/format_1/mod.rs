@@ -5,3 +5,13 @@ pub mod net;
 pub mod windows;
 
 pub use net::WindowNet;
+
+use crate::game::Game;
+use crate::game::konane::{Cells, Konane};
+
+/// It is compiled once, for any processor.
+#[inline(never)]
+pub fn logit<C: Cells>(net: &WindowNet, patterns: &mut windows::Patterns<C>, position: &Konane<C>) -> f32 {
+    patterns.update(position);
+    net.logit(patterns.by_colour(position.turn()), net::counts(position))
+}

@@ -6,6 +6,7 @@
 
 use crate::game::Player;
 use crate::game::konane::{Cell, Cells, Konane, Size};
+use crate::sorting::sort_by_key;
 
 pub const SIDE: u32 = 4;
 pub const PATTERNS: usize = 1 << (SIDE * SIDE);
@@ -76,7 +77,7 @@ struct Row([u16; GROUP]);
 impl<C: Cells> Patterns<C> {
     pub fn new(size: Size) -> Self {
         let mut windows: Vec<Window> = Window::all(size).collect();
-        windows.sort_by_key(Window::colour);
+        sort_by_key(&mut windows, Window::colour);
         let groups = windows.len().div_ceil(GROUP);
         let black = windows.partition_point(|window| window.colour() == 0);
         let mut entries = vec![[0; GROUP]; groups];
