@@ -42,13 +42,21 @@ impl Path {
         self.hashes.push(hash);
     }
 
-    /// Where on the path the position at `ply` has occurred before, latest first.
+    /// How often the position at `ply` has occurred before, and whether once was inside the search.
     #[inline(always)]
-    fn occurrences<G: Game>(&self, position: &G, ply: usize) -> impl Iterator<Item = usize> {
+    fn occurrences<G: Game>(&self, position: &G, ply: usize) -> (usize, bool) {
         let now = self.played + ply;
         let hash = position.hash();
-        let plies_back = (4..reversible_plies(position).min(now) + 1).step_by(2);
-        plies_back.map(move |back| now - back).filter(move |&then| self.hashes[then] == hash)
+        let mut count = 0;
+        let mut is_inside = false;
+        for rounds in 2..reversible_plies(position).min(now) / 2 + 1 {
+            let then = now - 2 * rounds;
+            if self.hashes[then] == hash {
+                count += 1;
+                is_inside |= then >= self.played;
+            }
+        }
+        (count, is_inside)
     }
 
     /// Whether the rules draw the game here by repetition.
@@ -56,7 +64,7 @@ impl Path {
     pub fn is_third_occurrence<G: Game>(&self, position: &G, ply: usize) -> bool {
         position.repetition_draws()
             && reversible_plies(position) >= 8
-            && self.occurrences(position, ply).nth(1).is_some()
+            && self.occurrences(position, ply).0 >= 2
     }
 
     /// As [`is_third_occurrence`](Self::is_third_occurrence), but a second one will do if the first
@@ -64,7 +72,6 @@ impl Path {
     /// draw, going round for ever wins nothing either.
     #[inline(always)]
     pub fn is_repetition<G: Game>(&self, position: &G, ply: usize) -> bool {
-        reversible_plies(position) >= 4
-            && self.occurrences(position, ply).enumerate().any(|(seen, then)| seen > 0 || then >= self.played)
+        reversible_plies(position) >= 4 && matches!(self.occurrences(position, ply), (2.., _) | (_, true))
     }
 }

@@ -127,7 +127,10 @@ impl Model for DraughtsModel {
         add_scaled(&mut slopes.material, &counts, error);
         add_scaled(&mut slopes.output, &units, error);
         let mut by_product = [0.0; PRODUCTS];
-        for unit in (0..HIDDEN).filter(|&unit| units[unit] > 0.0) {
+        for (unit, &activity) in units.iter().enumerate() {
+            if activity <= 0.0 {
+                continue;
+            }
             let by_unit = error * head.output[unit];
             slopes.hidden_bias[unit] += by_unit;
             add_scaled(&mut slopes.hidden[unit], &products, by_unit);

@@ -94,9 +94,7 @@ impl BulkCounter {
         let has_kings = parent.enemy & parent.kings != 0;
         let parent = *parent;
         let end = moves.len();
-        for _ in 0..GROUP {
-            moves.push(Move::default());
-        }
+        moves.extend_from_slice(&[Move(0); GROUP]);
         for start in (first..end).step_by(GROUP) {
             if self.fresh[usize::from(has_kings)].len > BATCH - GROUP {
                 self.count_fresh(has_kings, moves);

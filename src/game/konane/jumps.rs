@@ -122,12 +122,20 @@ impl<C: Cells> Jumps<C> {
 
     #[inline(always)]
     pub fn generate(&self, moves: &mut Vec<Move>) {
+        self.for_each(
+            #[inline(always)]
+            |ends| moves.push(ends.pack()),
+        );
+    }
+
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Ends)) {
         for direction in Direction::ALL {
             let mut landings = direction.jump(self.able(self.stones, direction));
             let mut offset = direction.offset::<C>();
             while landings != C::NONE {
                 for to in landings.indices() {
-                    moves.push(Ends { from: to.wrapping_add_signed(-offset), to }.pack());
+                    visit(Ends { from: to.wrapping_add_signed(-offset), to });
                 }
                 landings = direction.jump(self.able(landings, direction));
                 offset += direction.offset::<C>();

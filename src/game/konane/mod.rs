@@ -79,6 +79,22 @@ impl<C: Cells> Konane<C> {
         side.stones & C::bit(cell.index::<C>()) != C::NONE
     }
 
+    /// The moves are played as they are found, with no list of them.
+    #[inline(always)]
+    fn count_replies_to_jumps(&self) -> u64 {
+        let mut count = 0;
+        self.own_jumps().for_each(
+            #[inline(always)]
+            |ends| count += u64::from(self.play(ends.pack()).own_jumps().count()),
+        );
+        count
+    }
+
+    #[cold]
+    fn count_two_plies_of_opening(&self, scratch: &mut Vec<Move>) -> u64 {
+        super::count_two_plies_in_turn(&[*self], scratch)
+    }
+
     #[inline(always)]
     fn removable(&self) -> C {
         removable(self.size, self.turn, self.enemy.holes)
@@ -143,6 +159,19 @@ impl<C: Cells> Game for Konane<C> {
     #[inline(always)]
     fn count_moves(&self, _scratch: &mut Vec<Move>) -> usize {
         (if self.removals_left > 0 { self.removable().count() } else { self.own_jumps().count() }) as usize
+    }
+
+    #[inline(always)]
+    fn count_two_plies(positions: &[Self], scratch: &mut Vec<Move>) -> u64 {
+        let mut count = 0;
+        for position in positions {
+            if position.removals_left > 0 {
+                count += position.count_two_plies_of_opening(scratch);
+            } else {
+                count += position.count_replies_to_jumps();
+            }
+        }
+        count
     }
 
     #[inline(always)]

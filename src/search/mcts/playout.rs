@@ -77,7 +77,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let result = self.judge(leaf, &position);
         match result {
             Ok(result) => self.back_up(result),
-            Err(Stopped) => self.visited.iter().for_each(|&(node, weight)| node.cancel_visits(weight)),
+            Err(Stopped) => {
+                for &(node, weight) in &self.visited {
+                    node.cancel_visits(weight);
+                }
+            }
         }
         result.map(|_| ())
     }
