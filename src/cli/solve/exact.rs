@@ -26,6 +26,14 @@ const DEFAULT_HASH_BYTES: u64 = 1 << 30;
 const FEW_STONES: usize = 36;
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(5);
 
+/// A short run would spend its time on touching the pages of a large hash.
+fn usual_hash_bytes(limits: &Limits) -> usize {
+    const BYTES_PER_SECOND: u64 = 32 << 20;
+    let by_time = limits.move_time.map(|time| time.as_secs().saturating_mul(BYTES_PER_SECOND));
+    let by_machine = machine::memory_bytes().map(|installed| installed / 4);
+    by_time.into_iter().chain(by_machine).fold(DEFAULT_HASH_BYTES, u64::min) as usize
+}
+
 pub struct Solver<'a> {
     job: Job,
     pool: rayon::ThreadPool,
@@ -52,14 +60,9 @@ impl<'a> Solver<'a> {
             );
             return Err(Usage(cause).into());
         }
-        let bytes =
-            if given.has_hash() || position.position_text().matches(['b', 'w']).count() <= FEW_STONES + 1 {
-                options.hash_megabytes() << 20
-            } else {
-                machine::memory_bytes()
-                    .map_or(DEFAULT_HASH_BYTES, |installed| DEFAULT_HASH_BYTES.min(installed / 4))
-                    as usize
-            };
+        let least = options.hash_megabytes() << 20;
+        let is_small = position.position_text().matches(['b', 'w']).count() <= FEW_STONES + 1;
+        let bytes = if given.has_hash() || is_small { least } else { usual_hash_bytes(&limits).max(least) };
         let checkpoint = arguments.out.as_ref().map(|path| Output::claim(path, Kind::Proofs)).transpose()?;
         let job = Job::new(position.description, bytes, &limits)?;
         if let Some(output) = &checkpoint {
