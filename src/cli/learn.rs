@@ -45,15 +45,15 @@ pub struct Arguments {
     window: u64,
 
     /// Passes over them
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..))]
     epochs: u64,
 
     /// The first learning rate, which falls evenly to nothing
-    #[arg(long, value_name = "X", default_value_t = 0.001, value_parser = parse_fraction)]
+    #[arg(long, value_name = "X", default_value_t = 0.0003, value_parser = parse_fraction)]
     rate: f32,
 
     /// How far ahead a target looks: 0 is the search's score, and 1 the game's result
-    #[arg(long, value_name = "X", default_value_t = 0.8, value_parser = parse_fraction)]
+    #[arg(long, value_name = "X", default_value_t = 0.9, value_parser = parse_fraction)]
     lambda: f32,
 
     /// Games of the new weights against the best so far. They are kept if they score over half

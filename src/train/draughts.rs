@@ -13,7 +13,7 @@ use crate::eval::draughts::{
 };
 use crate::game::draughts::Position;
 use crate::game::draughts::board::{bits, squares};
-use crate::game::{AnyGame, Described, Move};
+use crate::game::{AnyGame, Described, Game, Move, Outcome, Tension};
 
 const SUM: f32 = scale::SUM as f32;
 const UNIT: f32 = scale::PRODUCT * scale::HIDDEN_WEIGHT;
@@ -43,9 +43,12 @@ struct Head {
     unused: [f32; 11],
 }
 
-/// The search plays captures out, so a position is learned only if its move took nothing.
-pub fn is_quiet(position: &Position, played: Move) -> bool {
-    position.parts(played).taken == 0
+/// The pieces, if the position is one to learn from. The search plays captures out, so its move must take
+/// nothing. Nor may it give anything: that score comes of a shot, which a net can only guess at.
+pub fn quiet_pieces(position: &AnyGame, played: Move) -> Option<Position> {
+    let gives_all_the_time = position.description.draughts()?.rules.wiped_out == Outcome::Win;
+    let gives = || !gives_all_the_time && position.play(played).tension() != Tension::Calm;
+    position.draughts().filter(|pieces| pieces.parts(played).taken == 0 && !gives())
 }
 
 #[inline(always)]
@@ -64,7 +67,7 @@ impl Model for DraughtsModel {
 
     fn add_game(&self, game: &[(AnyGame, Move, f32)], samples: &mut Vec<(Planes, f32)>) {
         for (position, played, target) in game {
-            let quiet = position.draughts().filter(|pieces| is_quiet(pieces, *played));
+            let quiet = quiet_pieces(position, *played);
             samples.extend(quiet.map(|pieces| (Planes::as_mover_sees(&pieces), *target)));
         }
     }

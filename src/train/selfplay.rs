@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
 use super::archive::{Frame, GAMES_PER_UNIT, places};
-use super::draughts::is_quiet;
+use super::draughts::quiet_pieces;
 use super::sparring::Sparring;
 use crate::endgame::Tables;
 use crate::eval::Weights;
@@ -86,7 +86,7 @@ impl SelfPlay<'_> {
         let mut positions = 0;
         for record in &records {
             let count = |position: &AnyGame, mv, _| {
-                positions += u64::from(position.draughts().is_none_or(|pieces| is_quiet(&pieces, mv)))
+                positions += u64::from(position.draughts().is_none() || quiet_pieces(position, mv).is_some())
             };
             record.replay(&self.start, 0.0, count).map_err(anyhow::Error::msg)?;
         }
