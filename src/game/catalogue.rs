@@ -94,6 +94,7 @@ static FRYSK: Description = Description {
     name: "frysk",
     pdn: Pdn { game_types: &["97"], variants: &["frysk!"], ..FRISIAN.pdn },
     family: Family::Draughts(Variant { rows_of_men: 1, ..*FRISIAN.draughts().unwrap() }),
+    weights: built_in!("frysk.weights"),
     ..FRISIAN
 };
 
