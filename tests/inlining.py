@@ -33,7 +33,8 @@ def main(binary: str) -> None:
         elif is_hot and (target := re.search(r"(?:# |call +|jmp +)([0-9a-f]+) <", line)):
             callees.add(names.get(int(target[1], 16), ""))
     assert any("Cache" in name or "NodeCounter" in name for name in callees), "the hot code was not found"
-    if wrong := sorted(name for name in callees if MUST_BE_INLINED.search(name) and not RARE_OR_LONG.search(name)):
+    wrong = sorted(name for name in callees if MUST_BE_INLINED.search(name) and not RARE_OR_LONG.search(name))
+    if wrong:
         sys.exit("The hot code calls:\n" + "\n".join(wrong))
 
 
