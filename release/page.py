@@ -44,7 +44,7 @@ def build(folder: Path) -> None:
     replace(folder / "index.html", "  <title>", head.read_text("utf-8") + "  <title>")
     head.unlink()
     for path in (PROJECT / "weights").iterdir():
-        if path.suffix in [".weights", ".tables", ".book"]:
+        if path.suffix in [".weights", ".tables", ".book", ".costs"]:
             shutil.copy(path, folder / "weights")
 
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())

@@ -30,6 +30,7 @@ mod spreadsheet;
 mod standings;
 mod tables;
 mod train;
+mod train_solver;
 #[cfg(feature = "tune")]
 mod tune;
 mod verify;
@@ -105,6 +106,8 @@ enum Command {
     Selfplay(selfplay::Arguments),
     /// Fit an evaluation's weights to self-play
     Train(train::Arguments),
+    /// Teach Kōnane's solver what proofs cost
+    TrainSolver(train_solver::Arguments),
     /// Build, show and merge opening books
     Book(book::Arguments),
     /// Join the shares of a match, of self-play or of a proof
@@ -160,6 +163,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Tune(arguments)) => tune::run(&arguments, &game, console),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &game, console),
         Some(Command::Train(arguments)) => train::run(arguments, console),
+        Some(Command::TrainSolver(arguments)) => train_solver::run(arguments, console),
         Some(Command::Book(arguments)) => book::run(&arguments, &game, console),
         Some(Command::Completions { shell }) => completions::script(shell, Cli::command()),
         Some(Command::Man { out }) => completions::man_pages(Cli::command(), out),

@@ -17,6 +17,7 @@ pub enum Kind {
     Training,
     Ladder,
     Book,
+    Costs,
     Proofs,
     Certificate,
     Database,
@@ -40,7 +41,7 @@ const fn signs(
     Signs { kind, name, beginnings, extensions }
 }
 
-const SIGNS: [Signs; 15] = [
+const SIGNS: [Signs; 16] = [
     signs(Kind::Games, "games in PDN", &[b"[Event \""], &["pdn"]),
     signs(Kind::Positions, "positions", &[], &["fen"]),
     signs(Kind::Html, "HTML", &[b"<!doctype html", b"<html"], &["html", "htm"]),
@@ -52,6 +53,7 @@ const SIGNS: [Signs; 15] = [
     signs(Kind::Training, "unfinished training", &[b"DMRTRAIN"], &["checkpoint"]),
     signs(Kind::Ladder, "a record of learning", &[b"{\"generation\""], &["jsonl"]),
     signs(Kind::Book, "book moves", &[b"DMRBOOK\0"], &["book"]),
+    signs(Kind::Costs, "a net of the solver", &[b"DMRCOSTS"], &["costs"]),
     signs(Kind::Proofs, "Damier's proofs", &[b"DMRPROOF"], &["proof"]),
     signs(Kind::Certificate, "certified moves", &[b"DMRCERTI"], &["certificate"]),
     signs(Kind::Database, "a database", &[b"SQLite format 3\0"], &["db"]),

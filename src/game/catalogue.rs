@@ -1,7 +1,7 @@
 //! Damier's games: the list, and a description of each.
 
 use super::any::games;
-use super::built_in::built_in;
+use super::built_in::{BuiltIn, built_in};
 use super::description::{Description, Family, Pdn};
 use super::draughts::{Draws, Kings, RuleSet, SquareNames, TableSet, Variant};
 use super::{Outcome, Tuning, draughts, konane};
@@ -168,6 +168,9 @@ static ENGLISH: Description = Description {
         }
     )
 };
+
+/// What the solver expects the proofs of Kōnane to cost.
+pub static KONANE_COSTS: BuiltIn = built_in!("konane.costs");
 
 pub static KONANE: Description = Description {
     name: "konane",

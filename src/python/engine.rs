@@ -12,6 +12,7 @@ use super::board::Board;
 use super::refusal;
 use crate::endgame::{TableVerdict, Tables};
 use crate::engine::{self, Depth, Event, Limits, Purpose, Report, thread_pool, within};
+use crate::eval::konane::CostNet;
 use crate::game::{AnyGame, Description, History, Notation, Outcome, catalogue};
 use crate::machine;
 use crate::search::solver::{Goal, Job};
@@ -120,7 +121,8 @@ impl Engine {
 
     fn prove(&self, position: &AnyGame, limits: Limits) -> anyhow::Result<Report> {
         let options = self.engine.options();
-        let job = Job::new(position.description, options.hash_megabytes() << 20, &limits)?;
+        let cost_net = CostNet::built_in().map_err(anyhow::Error::msg)?;
+        let job = Job::new(position.description, cost_net, options.hash_megabytes() << 20, &limits)?;
         let weights = options.weights_source().weights_for(position).map_err(anyhow::Error::msg)?;
         let (control, no_tables) = (Control::new(), Tables::default());
         let threads = options.threads();

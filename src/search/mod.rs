@@ -34,7 +34,7 @@ use alphabeta::TranspositionTable;
 use control::Monitor;
 use mcts::Tree;
 use root::Root;
-use solver::{Proofs, try_to_win};
+use solver::{Proofs, try_to_prove};
 
 /// All that the searches need of a game.
 pub trait Searchable: Evaluated + Probe {}
@@ -175,15 +175,16 @@ impl<G: Playable> Searcher<G> {
             report
         };
         let progress = &mut |report| progress(choose(report));
-        let report = if let Some(win) = listed.and_then(|game| try_to_win(game, &mut self.proofs, &monitor)) {
-            progress(win.clone());
-            win
-        } else {
-            if let Memory::Mcts(tree) = &mut self.memory {
-                tree.set_root(self.last_root.replace(root.clone()).as_ref(), &root);
-            }
-            G::search(root, &mut self.memory, &moves, &monitor, progress)
-        };
+        let report =
+            if let Some(proof) = listed.and_then(|game| try_to_prove(game, &mut self.proofs, &monitor)) {
+                progress(proof.clone());
+                proof
+            } else {
+                if let Memory::Mcts(tree) = &mut self.memory {
+                    tree.set_root(self.last_root.replace(root.clone()).as_ref(), &root);
+                }
+                G::search(root, &mut self.memory, &moves, &monitor, progress)
+            };
         request.control.wait_for_release(request.limits.purpose);
         choose(report)
     }

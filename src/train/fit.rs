@@ -135,7 +135,7 @@ impl Fit {
 }
 
 /// One step of descent, with a share of the batch for each gradient. Returns the batch's total loss.
-fn learn<M: Model>(
+pub fn learn<M: Model>(
     model: &M,
     adam: &mut Adam<M::Parameters>,
     gradients: &mut [Box<M::Parameters>],

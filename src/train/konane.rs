@@ -29,12 +29,18 @@ pub struct KonaneModel {
     /// For each entry, the one whose parameters it uses.
     shared: Vec<u16>,
     sights: Sights,
+    /// The slope of the loss, from the logit and the target.
+    slope: fn(f32, f32) -> f32,
 }
 
 impl KonaneModel {
     pub fn new() -> Self {
+        Self::with_loss(|logit, target| expectation(logit) - target)
+    }
+
+    pub fn with_loss(slope: fn(f32, f32) -> f32) -> Self {
         let shared = mirror_images().into_iter().enumerate().map(|(entry, image)| entry.min(image) as u16);
-        Self { shared: shared.collect(), sights: Sights::default() }
+        Self { shared: shared.collect(), sights: Sights::default(), slope }
     }
 
     #[inline(always)]
@@ -77,7 +83,7 @@ impl KonaneModel {
         let logit = head.logit(&units);
         let Some(Lesson { target, gradient }) = lesson else { return logit };
 
-        let error = expectation(logit) - target;
+        let error = (self.slope)(logit, target);
         let mut by_unit = [0.0; HIDDEN];
         add_scaled(&mut gradient.head.output, &where_positive(&units, units), error);
         add_scaled(&mut by_unit, &where_positive(&units, head.output), error);

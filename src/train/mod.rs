@@ -4,6 +4,7 @@ mod adam;
 mod archive;
 mod as_pdn;
 mod bookmaker;
+mod costs;
 mod draughts;
 mod duel;
 mod fit;
@@ -32,6 +33,7 @@ pub use {
 pub use archive::{game_of, is_archive, merge};
 pub use as_pdn::{for_each_record, has_records};
 pub use bookmaker::Bookmaker;
+pub use costs::CostFit;
 pub use fit::{Epoch, Fit};
 pub use ladder::{Recipe, Rung};
 pub use learn::{Learner, STOPPED};

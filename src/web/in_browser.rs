@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{LARGEST_REQUEST, Listener, ROUTES, Refusal, Route, Server, position};
 use crate::engine::Options;
+use crate::game::catalogue::KONANE_COSTS;
 use crate::game::{AnyGame, catalogue};
 use crate::machine;
 
@@ -63,7 +64,8 @@ fn files(server: &Server, body: &[u8]) -> Result<Value, Refusal> {
     }
     let name = serde_json::from_slice::<Request>(body)?.game;
     let game = position::replay(server, name.as_deref(), None, &[])?.position().description;
-    let files = [Some(game.weights), game.book, game.draughts().map(|variant| variant.tables.built_in)];
+    let for_endings = game.draughts().map_or(KONANE_COSTS, |variant| variant.tables.built_in);
+    let files = [Some(game.weights), game.book, Some(for_endings)];
     Ok(json!({ "files": files.into_iter().flatten().map(|file| file.name).collect::<Vec<_>>() }))
 }
 

@@ -85,3 +85,11 @@ fn the_first_saved_game_resumes() {
     let printed = game.finish().stdout;
     assert!(printed.contains("You have White, against level 2.") && printed.contains("28-22"), "{printed}");
 }
+
+/// Its weights are all zero, so it takes every proof for nothing, and the result must hold all the same.
+#[test]
+fn the_first_net_of_the_solver_is_read() {
+    let scratch = holding(&["solver-1.costs"]);
+    let solved = scratch.run("solve --game konane-5x6 --costs solver-1.costs --hash 4 --json").json();
+    assert_eq!(solved["result"], "loss");
+}

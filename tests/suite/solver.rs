@@ -86,13 +86,14 @@ fn all_gives_the_result_of_every_move() {
 }
 
 #[test]
-fn shares_of_a_proof_join_and_leave_little_to_do() {
+fn shares_of_a_proof_repeat_little_and_leave_little_to_do() {
     let scratch = Scratch::new();
     let job = "solve --game konane-6x6 --threads 1 --hash 32 --json";
     let nodes = |result: &Value| result["nodes"].as_u64().unwrap();
     let shares = ["1/2 --out a", "2/2 --out b"]
         .map(|share| nodes(&scratch.run(&format!("{job} --shard {share}")).json()));
     assert!(scratch.run("merge a b --out both --json").json()["positions"].as_u64() >= Some(32));
+    assert!(2 * (shares[0] + shares[1]) < 3 * nodes(&scratch.run(job).json()), "{shares:?}");
     let joined = scratch.run(&format!("{job} --out both")).json();
     assert!(
         joined["result"] == "loss" && nodes(&joined) < shares[0].min(shares[1]) / 4,
@@ -119,7 +120,52 @@ fn a_proof_that_is_stopped_is_unknown_and_saved() {
 fn a_long_proof_says_in_its_log_how_it_stands() {
     let end = run(&["solve", "--game", "konane-7x8", "--threads", "1", "--hash", "8", "--time", "5s"]);
     assert!(end.stdout.starts_with("Black to move: unknown"), "{}", end.stdout);
-    assert!(end.stderr.lines().any(|line| line.contains(" s: pass ") && line.contains(" of 7 found a ")));
+    assert!(end.stderr.contains(" s: it looks like a loss, with a proof of about 2^3"), "{}", end.stderr);
+}
+
+#[test]
+fn a_proof_that_is_resumed_keeps_what_it_had_done() {
+    let scratch = Scratch::new();
+    let job = "solve --game konane-7x7 --threads 1 --hash 32 --json --moves";
+    let solve = |more: &str| {
+        let mut command = scratch.command(job);
+        crate::support::Finished::of(command.arg("d4 d5").args(more.split_whitespace())).json()
+    };
+    assert_eq!(solve("--out proof --rival-nodes 0")["result"], "win");
+    assert_eq!(solve("--nodes 1000")["result"], "unknown");
+    assert_eq!(solve("--nodes 1000 --out proof --rival-nodes 0")["result"], "win");
+}
+
+#[test]
+fn an_analysis_proves_what_the_solver_does() {
+    for (game, result) in [("konane-5x7", "win"), ("konane-6x6", "loss")] {
+        let analysis = run(&["analyse", "--game", game, "--time", "60s", "--json"]).json();
+        assert!(analysis["proven"] == result && analysis["depth"] == 0, "{analysis}");
+        let line: Vec<_> = analysis["pv"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+        assert!(line.len() > 6, "{analysis}");
+        let end = run(&["solve", "--game", game, "--moves", &line.join(" "), "--hash", "1", "--json"]).json();
+        assert_eq!(end["result"] == result, line.len() % 2 == 0, "{analysis}");
+    }
+}
+
+#[test]
+fn training_the_solver_shortens_its_proofs_and_changes_no_result() {
+    let scratch = Scratch::new();
+    let [little, more] = [1, 150_000].map(|positions| {
+        let train = format!("train-solver --boards 5x6 --threads 1 --out net --positions {positions} --json");
+        assert_eq!(scratch.run(&train).json()["positions"], positions);
+        let job = "solve --game konane-5x6 --costs net --threads 1 --hash 4 --rival-nodes 0 --json";
+        let solved = scratch.run(job).json();
+        assert_eq!(solved["result"], "loss");
+        solved["nodes"].as_u64().unwrap()
+    });
+    assert!(2 * more < little, "{more} and {little}");
+
+    assert!(scratch.run("train-solver --boards 12x12 --out net").stderr.contains("sides from 2 to 10"));
+    scratch.write("notes", "no net");
+    assert!(
+        scratch.run("solve --game konane-4x4 --costs notes").stderr.contains("not a net of Damier's solver")
+    );
 }
 
 #[test]

@@ -13,6 +13,7 @@ use crate::cli::console::Console;
 use crate::endgame::Tables;
 use crate::engine::{Engine, Limits, Report, thread_pool};
 use crate::eval::Weights;
+use crate::eval::konane::CostNet;
 use crate::files::{Kind, Output};
 use crate::game::{AnyGame, Notation, Outcome};
 use crate::machine;
@@ -65,7 +66,8 @@ impl<'a> Solver<'a> {
         let is_small = position.position_text().matches(['b', 'w']).count() <= FEW_STONES + 1;
         let bytes = if given.has_hash() || is_small { least } else { usual_hash_bytes(&limits).max(least) };
         let checkpoint = arguments.out.as_ref().map(|path| Output::claim(path, Kind::Proofs)).transpose()?;
-        let job = Job::new(position.description, bytes, &limits)?;
+        let cost_net = CostNet::open(arguments.costs.as_deref()).map_err(anyhow::Error::msg)?;
+        let job = Job::new(position.description, cost_net, bytes, &limits)?;
         if let Some(output) = &checkpoint {
             if output.has_content() {
                 job.resume(output.path())?;

@@ -55,6 +55,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "shard"])]
     certificate: Option<PathBuf>,
 
+    /// Kōnane: steer the proof with this net, which `train-solver` wrote
+    #[arg(long, value_name = "FILE")]
+    costs: Option<PathBuf>,
+
     /// Kōnane: prove only share K of N. Join the files with `merge`, and solve again with the result
     #[arg(long, value_name = "K/N", requires = "out")]
     shard: Option<Shard>,
@@ -98,9 +102,9 @@ fn with_prover(
             known.map_or_else(|| solver.solve(game.position(), nodes), Ok)
         });
     }
-    if arguments.out.is_some() || arguments.certificate.is_some() {
+    if arguments.out.is_some() || arguments.certificate.is_some() || arguments.costs.is_some() {
         let cause = format!(
-            "--out, --shard and --certificate are for the exact solver, which {} lacks",
+            "--out, --shard, --costs and --certificate are for the exact solver, which {} lacks",
             rules.game_name()
         );
         return Err(Usage(cause).into());

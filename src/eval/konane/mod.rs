@@ -1,6 +1,7 @@
 //! The evaluation of Kōnane: a net that looks out from every cell, and so serves a board of any size.
 
 pub mod arms;
+mod costs;
 pub mod format_1;
 mod mobility;
 pub mod net;
@@ -9,6 +10,7 @@ mod simd128;
 
 use std::sync::Arc;
 
+pub use costs::CostNet;
 use format_1::{WindowNet, windows};
 use mobility::Mobility;
 pub use net::Net;

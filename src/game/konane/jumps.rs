@@ -77,11 +77,13 @@ impl<C: Cells> Jumps<C> {
         // With this, the neighbour to the right has the same index for both colours. The bit that
         // White loses is a corner, which cannot be jumped.
         let right = enemy >> player as u32;
-        let neighbours = [right, right >> (C::STRIDE / 2), right << 1, right << (C::STRIDE / 2 + 1)];
-        let mut take_offs = [C::NONE; 4];
-        for direction in Direction::ALL {
-            take_offs[direction as usize] = neighbours[direction as usize] & direction.back(holes);
-        }
+        // With a loop here, the compiler would not put several positions in one vector.
+        let take_offs = [
+            right & Direction::Right.back(holes),
+            right >> (C::STRIDE / 2) & Direction::Down.back(holes),
+            right << 1 & Direction::Left.back(holes),
+            right << (C::STRIDE / 2 + 1) & Direction::Up.back(holes),
+        ];
         Self { stones, take_offs }
     }
 
@@ -100,11 +102,11 @@ impl<C: Cells> Jumps<C> {
     /// The cells where a single jump can end.
     #[inline(always)]
     pub fn landings(&self) -> C {
-        let mut landings = C::NONE;
-        for direction in Direction::ALL {
-            landings = landings | direction.jump(self.able(self.stones, direction));
-        }
-        landings
+        let [right, down, left, up] = self.take_offs;
+        Direction::Right.jump(self.stones & right)
+            | Direction::Down.jump(self.stones & down)
+            | Direction::Left.jump(self.stones & left)
+            | Direction::Up.jump(self.stones & up)
     }
 
     /// The enemy stones that a single jump can take. `player` is the side that jumps.

@@ -171,10 +171,12 @@ impl Size {
         }
     }
 
+    #[inline(always)]
     pub fn width(self) -> u32 {
         self.width.into()
     }
 
+    #[inline(always)]
     pub fn height(self) -> u32 {
         self.height.into()
     }

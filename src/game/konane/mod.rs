@@ -82,6 +82,25 @@ impl<C: Cells> Konane<C> {
         Jumps::new(self.enemy.stones, self.enemy.holes, self.own.stones, self.usual_turn.opponent())
     }
 
+    /// The mover's jumps now, those that it might have after any one of them, and after any two. Each set takes
+    /// only stones that those before it do not.
+    #[inline(always)]
+    pub fn jumps_in_a_row(&self) -> [Jumps<C>; 3] {
+        let player = self.usual_turn;
+        let first = self.own_jumps();
+        let (holes, enemy) = (self.own.holes | first.movable(), self.enemy.stones & !first.victims(player));
+        let second = Jumps::new(first.stones | first.landings(), holes, enemy, player);
+        let (holes, enemy) = (holes | second.movable(), enemy & !second.victims(player));
+        let third = Jumps::new(second.stones | second.landings(), holes, enemy, player);
+        [first, second, third]
+    }
+
+    /// How many of the two opening removals are still to be made.
+    #[inline(always)]
+    pub fn removals_left(&self) -> u8 {
+        self.removals_left
+    }
+
     /// The stones of the top left cell's colour, and the others.
     #[inline(always)]
     pub fn stones(&self) -> [C; 2] {

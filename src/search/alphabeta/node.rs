@@ -75,11 +75,6 @@ impl<'a, G: Searchable> Worker<'a, G> {
         }
     }
 
-    /// The score of any position that no repetition bears on, at a depth of one or more.
-    pub fn score(&mut self, position: &G, depth: i16) -> Result<Score, Stopped> {
-        Ok(self.search_interior(position, Node { window: Window::full(), depth, ply: 0 })?.score())
-    }
-
     #[inline(always)]
     fn search<const OFTEN_A_LEAF: bool>(&mut self, position: &G, node: Node) -> Result<Valuation, Stopped> {
         if self.path.is_repetition(position, node.ply()) {

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Confidence, Proofs, Prover, Solvable};
+use super::{Cost, Pass, Proofs, Prover, Solvable, Task};
 use crate::game::konane::{Cell, Cells, Konane};
 use crate::game::{Game, Move, Player};
 use crate::search::certificate::{FORMAT, GAME, SHOWN_BEFORE};
 use crate::search::control::{Monitor, Stopped};
+
+const TO_THE_END: Task = Task { pass: Pass::EXACT, limit: Cost::MOST };
 
 /// The file for a position whose result is known. What `proofs` has forgotten is proved again.
 pub fn certificate<C: Cells>(
@@ -51,7 +53,7 @@ where
             position.legal_moves().into_iter().find(|&mv| self.lost.contains(&position.play(mv).stones()));
         let mv = match free {
             Some(mv) => mv,
-            None => self.prover.pass(position, Confidence::PROVEN)?.1.ok_or(Stopped)?,
+            None => self.prover.find_move(position, TO_THE_END)?.winning_move.ok_or(Stopped)?,
         };
         self.write(position, mv);
         self.loss(&position.play(mv))

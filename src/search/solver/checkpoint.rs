@@ -1,7 +1,7 @@
 //! Files of verdicts, which let a proof be resumed or shared out.
 //!
 //! The payload is text: a line for each position, with `win` or `loss` for the side to move. If that
-//! is not yet proven, `?` and the number of its pass follow, as in `win?3`.
+//! is not yet proven, `?` and a confidence from 1 to 6 follow, as in `loss?6`.
 
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::{Confidence, Verdict};
+use super::Verdict;
 use crate::container::{Format, HEADER_BYTES};
 use crate::files;
 use crate::game::{AnyGame, Description, Notation};
@@ -24,10 +24,8 @@ pub fn is_checkpoint(path: &Path) -> bool {
 pub fn read(game: &'static Description, path: &Path) -> anyhow::Result<Vec<(AnyGame, Verdict)>> {
     // A position gives its own size.
     let rules = AnyGame::of(game)?;
-    let verdicts: BTreeMap<String, Verdict> = Confidence::passes()
-        .flat_map(|confidence| [true, false].map(|wins| Verdict { wins, confidence }))
-        .map(|verdict| (word(verdict), verdict))
-        .collect();
+    let verdicts: BTreeMap<String, Verdict> =
+        Verdict::all().map(|verdict| (verdict.word(), verdict)).collect();
     let result = |line: &str| {
         let (position, word) = line.rsplit_once(' ').unwrap_or_default();
         let &verdict = verdicts.get(word).ok_or("it is damaged")?;
@@ -37,11 +35,6 @@ pub fn read(game: &'static Description, path: &Path) -> anyhow::Result<Vec<(AnyG
         String::from_utf8_lossy(FORMAT.unwrap(game.name, &bytes)?).lines().map(result).collect()
     });
     results.map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))
-}
-
-fn word(verdict: Verdict) -> String {
-    let result = if verdict.wins { "win" } else { "loss" };
-    if verdict.is_proven() { result.to_owned() } else { format!("{result}?{}", verdict.confidence.number()) }
 }
 
 /// Writes the surest verdict of each position, and returns how many there are.
@@ -58,10 +51,10 @@ pub fn write(
             "the proofs disagree about {}",
             position.position_text()
         );
-        *kept = std::cmp::max_by_key(*kept, verdict, |verdict| (verdict.confidence, verdict.wins));
+        *kept = verdict.max(*kept);
     }
     let text: String =
-        sorted.iter().map(|(position, &verdict)| format!("{position} {}\n", word(verdict))).collect();
+        sorted.iter().map(|(position, &verdict)| format!("{position} {}\n", verdict.word())).collect();
     out.write_all(&FORMAT.wrap(game.name, text.as_bytes()))?;
     Ok(sorted.len())
 }

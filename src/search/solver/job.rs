@@ -8,6 +8,7 @@ use crossbeam_channel::{RecvTimeoutError, bounded};
 
 use super::certify::certificate;
 use super::{Goal, Outlook, Proofs, checkpoint, solve, with_solvable};
+use crate::eval::konane::CostNet;
 use crate::files::Output;
 use crate::game::{AnyGame, Description};
 use crate::search::control::Monitor;
@@ -27,8 +28,13 @@ impl Job {
         with_solvable!(game, _position => ()).is_some()
     }
 
-    pub fn new(game: &'static Description, bytes: usize, limits: &Limits) -> anyhow::Result<Self> {
-        let proofs = Proofs::for_long_run(bytes);
+    pub fn new(
+        game: &'static Description,
+        cost_net: CostNet,
+        bytes: usize,
+        limits: &Limits,
+    ) -> anyhow::Result<Self> {
+        let proofs = Proofs::for_long_run(bytes, cost_net);
         let proofs = proofs.with_context(|| format!("cannot allocate a hash of {} MB", bytes >> 20))?;
         let time_to_fill = FIRST_TOUCH_OF_A_GIGABYTE.mul_f64(bytes as f64 / f64::from(1 << 30));
         if limits.move_time.is_none_or(|time| time > time_to_fill) {
@@ -39,7 +45,7 @@ impl Job {
 
     pub fn resume(&self, path: &Path) -> anyhow::Result<()> {
         for (position, verdict) in checkpoint::read(self.game, path)? {
-            with_solvable!(position, position => self.proofs.record(&position, verdict));
+            with_solvable!(position, position => self.proofs.restore(&position, verdict));
         }
         Ok(())
     }

@@ -7,8 +7,13 @@ use crate::game::konane::{Cells, Konane};
 
 /// With more holes than this, two positions of one proof are hardly ever reflections of each other.
 const MOST_HOLES_FOR_SYMMETRY: u32 = 9;
-const PER_MOVABLE_STONE: u32 = 65;
-const PER_LANDING_CELL: u32 = 55;
+
+// What makes up reach. The weights are those that best picked the move with the smallest proof.
+const PER_MOVABLE_STONE: u64 = 10;
+const PER_LANDING_CELL: u64 = 14;
+const PER_VICTIM_OF_TWO_JUMPS: u64 = 12;
+const PER_VICTIM_OF_A_THIRD: u64 = 6;
+const PER_STONE_MOVABLE_AFTER_ONE: u64 = 5;
 
 impl<C: Cells> Solvable for Konane<C>
 where
@@ -16,23 +21,38 @@ where
 {
     #[inline(always)]
     fn key(&self) -> u128 {
-        if holes(self) <= MOST_HOLES_FOR_SYMMETRY { least_key(self) } else { own_key(self) }
+        if holes(self) <= MOST_HOLES_FOR_SYMMETRY { least_key(self) } else { self.own_key() }
+    }
+
+    /// Two hashes that take the stones in opposite orders, from different seeds.
+    #[inline(always)]
+    fn own_key(&self) -> u128 {
+        let [black, white] = self.stones();
+        let size = self.size();
+        let frame = u64::from(size.width() << 16 | size.height() << 8 | self.usual_turn() as u32);
+        let halves = [
+            white.mixed_into(black.mixed_into(mix(1 << 32, frame))),
+            black.mixed_into(white.mixed_into(mix(2 << 32, frame))),
+        ];
+        u128::from(halves[0]) << 64 | u128::from(halves[1])
+    }
+
+    fn length(&self) -> i32 {
+        // A game ends with about two fifths of the board still covered.
+        (cells(self) * 3 / 5) as i32 - holes(self) as i32
     }
 
     #[inline(always)]
-    fn difficulty(&self) -> i32 {
-        let (own, enemy) = (self.own_jumps(), self.enemy_jumps());
-        let movable = (own.movable().count() + enemy.movable().count()) as i32;
-        // A game ends with about a third of the board still covered.
-        let spare_stones = (own.stones.count() + enemy.stones.count()) as i32 - (cells(self) / 3) as i32;
-        // In the opening, few stones can move yet.
-        (movable + spare_stones.max(0) / 2).max(spare_stones - 4)
-    }
-
-    #[inline(always)]
-    fn freedom(&self) -> i32 {
-        let jumps = self.own_jumps();
-        (PER_MOVABLE_STONE * jumps.movable().count() + PER_LANDING_CELL * jumps.landings().count()) as i32
+    fn reach(&self) -> u64 {
+        let [first, second, third] = self.jumps_in_a_row();
+        let count = |cells: C| u64::from(cells.count());
+        let player = self.usual_turn();
+        PER_MOVABLE_STONE * count(first.movable())
+            + PER_LANDING_CELL * count(first.landings())
+            + PER_VICTIM_OF_TWO_JUMPS * count(first.victims(player) | second.victims(player))
+            + PER_VICTIM_OF_A_THIRD * count(third.victims(player))
+            + PER_STONE_MOVABLE_AFTER_ONE * count(second.movable() & first.stones)
+            + u64::from(self.removals_left())
     }
 }
 
@@ -48,19 +68,37 @@ fn holes<C: Cells>(position: &Konane<C>) -> u32 {
 }
 
 #[cold]
-fn least_key<C: Cells>(position: &Konane<C>) -> u128 {
-    position.images().map(|image| own_key(&image)).min().unwrap_or_default()
+fn least_key<C: Cells>(position: &Konane<C>) -> u128
+where
+    Konane<C>: Solvable,
+{
+    position.images().map(|image| image.own_key()).min().unwrap_or_default()
 }
 
-/// Two hashes that take the stones in opposite orders, from different seeds.
-#[inline(always)]
-fn own_key<C: Cells>(position: &Konane<C>) -> u128 {
-    let [black, white] = position.stones();
-    let size = position.size();
-    let frame = u64::from(size.width() << 16 | size.height() << 8 | position.usual_turn() as u32);
-    let halves = [
-        white.mixed_into(black.mixed_into(mix(1 << 32, frame))),
-        black.mixed_into(white.mixed_into(mix(2 << 32, frame))),
-    ];
-    u128::from(halves[0]) << 64 | u128::from(halves[1])
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::game::konane::{Large, Small};
+    use crate::game::{Game, Notation};
+
+    fn check<C: Cells>(name: &str)
+    where
+        Konane<C>: Solvable,
+    {
+        let mut rng = SmallRng::seed_from_u64(1);
+        for _ in 0..50 {
+            let next = |game: &Konane<C>| game.legal_moves().choose(&mut rng).map(|&mv| game.play(mv));
+            for position in std::iter::successors(Konane::<C>::start(name).ok(), next) {
+                assert_eq!(position.reach() == 0, position.legal_moves().is_empty(), "{position:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_position_with_no_move_has_no_reach() {
+        ["konane-1x7", "konane-2x2", "konane-7x5", "konane"].into_iter().for_each(check::<Small>);
+        check::<Large>("konane-13x11");
+    }
 }

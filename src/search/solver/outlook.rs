@@ -2,61 +2,52 @@
 
 use std::fmt;
 
-use super::{Confidence, Proofs, Solvable, Verdict};
+use super::{Cost, Proofs, Solvable};
 
-/// What the passes so far expect for the side to move.
+/// The result that looks cheapest to prove for the side to move, and its cost in whole doublings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outlook(Verdict);
+pub struct Outlook {
+    wins: bool,
+    doublings: i32,
+}
 
 impl Outlook {
-    /// That of the surest winning move, or else of the least surely lost, once every move has had a pass.
+    /// There is none until a pass has been through some claim.
     pub fn of<G: Solvable>(position: &G, proofs: &Proofs) -> Option<Self> {
-        let verdict = |mv| proofs.probe(position.play(mv).key()).map(|verdict| -verdict);
-        let verdicts: Vec<_> = position.legal_moves().into_iter().map(verdict).collect();
-        let wins = verdicts.iter().flatten().filter(|verdict| verdict.wins);
-        let surest_win = wins.max_by_key(|verdict| verdict.confidence).copied();
-        let loss = || verdicts.iter().min_by_key(|verdict| verdict.map(|verdict| verdict.confidence));
-        surest_win.or_else(|| *loss()?).map(Self)
+        let wins = position.legal_moves().into_iter().map(|mv| (position.play(mv), true));
+        let priced = |(claim, wins): (G, bool)| Some((proofs.probe(claim.key())?.cost, wins));
+        let (cost, wins) = wins.chain([(*position, false)]).filter_map(priced).min()?;
+        (cost < Cost::REFUTED).then_some(Self { wins, doublings: cost.steps() / Cost::STEPS_PER_DOUBLING })
     }
 }
 
 impl fmt::Display for Outlook {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (pass, passes) = (self.0.confidence.number(), Confidence::PROVEN.number());
-        write!(out, "pass {pass} of {passes} found a {}", if self.0.wins { "win" } else { "loss" })
+        let result = if self.wins { "win" } else { "loss" };
+        write!(out, "it looks like a {result}, with a proof of about 2^{} positions", self.doublings)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{AnyGame, Notation};
-    use crate::search::solver::with_solvable;
-
-    fn outlook_after(verdicts: &[(usize, bool, usize)]) -> Option<String> {
-        fn judge<G: Solvable>(position: &G, verdicts: &[(usize, bool, usize)]) -> Option<Outlook> {
-            let proofs = Proofs::new(1 << 16).unwrap();
-            let mut keys = Vec::new();
-            keys.extend(position.legal_moves().into_iter().map(|mv| position.play(mv).key()));
-            keys.sort_unstable();
-            keys.dedup();
-            assert_eq!(keys.len(), 2);
-            for &(opening, wins, pass) in verdicts {
-                let confidence = Confidence::passes().nth(pass - 1).unwrap();
-                proofs.store(keys[opening], -Verdict { wins, confidence }, 1);
-            }
-            Outlook::of(position, &proofs)
-        }
-        let start = AnyGame::start("konane-6x6").unwrap();
-        with_solvable!(start, start => judge(&start, verdicts)).unwrap().map(|outlook| outlook.to_string())
-    }
+    use crate::eval::konane::CostNet;
+    use crate::game::konane::{Konane, Small};
+    use crate::game::{Game, Notation};
+    use crate::search::solver::Estimate;
 
     #[test]
-    fn a_win_needs_one_move_and_a_loss_needs_them_all() {
-        assert_eq!(outlook_after(&[]), None);
-        assert_eq!(outlook_after(&[(0, false, 4)]), None);
-        assert_eq!(outlook_after(&[(0, false, 4), (1, false, 2)]).unwrap(), "pass 2 of 7 found a loss");
-        assert_eq!(outlook_after(&[(0, false, 4), (1, true, 1)]).unwrap(), "pass 1 of 7 found a win");
-        assert_eq!(outlook_after(&[(0, true, 3), (1, true, 1)]).unwrap(), "pass 3 of 7 found a win");
+    fn it_follows_the_cheapest_claim_that_stands() {
+        let start = Konane::<Small>::start("konane-6x6").unwrap();
+        let opened = start.play(start.legal_moves()[0]);
+        let proofs = Proofs::new(1 << 16, CostNet::built_in().unwrap()).unwrap();
+        let after = |claim: Konane<Small>, estimate| {
+            proofs.store(claim.key(), estimate, 1);
+            Outlook::of(&start, &proofs).map(|it| (it.wins, it.doublings))
+        };
+        assert_eq!(Outlook::of(&start, &proofs), None);
+        assert_eq!(after(start, Estimate::guess(Cost::doublings(20))), Some((false, 20)));
+        assert_eq!(after(opened, Estimate::guess(Cost::doublings(18))), Some((true, 18)));
+        assert_eq!(after(opened, Estimate::REFUTED), Some((false, 20)));
     }
 }

@@ -1,4 +1,4 @@
-//! The verdicts so far, shared between the solver's threads without locks.
+//! The estimates and results so far, shared between the solver's threads without locks.
 
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,14 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 use dashmap::DashMap;
 
-use super::{Solvable, Verdict};
+use super::{Cost, Estimate, Solvable, Verdict};
+use crate::eval::konane::CostNet;
 use crate::game::AnyGame;
 use crate::search::memory::{LargeArray, prefetch};
 
-/// A slot's second word gives up these bits of the key: four for the verdict, and five for the logarithm
-/// of the work. The other 119 must match, so a slot that two threads wrote at once matches no key.
-const DATA: u64 = 0x1ff;
+/// A slot's second word gives up these bits of the key: the estimate, and five above it for the logarithm
+/// of the work. The other 105 must match, so a slot that two threads wrote at once matches no key.
+const DATA: u64 = (1 << (Estimate::BITS + 5)) - 1;
 const BUSY_SLOTS: usize = 1 << 12;
+/// So low that a proof which was begun is looked at before any other, and its true cost found.
+const COST_OF_A_BEGUN_PROOF: Cost = Cost::doublings(8);
 
 #[derive(Zeroable)]
 #[repr(align(64))]
@@ -21,6 +24,7 @@ struct Bucket([[AtomicU64; 2]; 4]);
 
 pub struct Proofs {
     buckets: LargeArray<Bucket>,
+    cost_net: CostNet,
     /// The positions that some thread is at work on.
     busy: Box<[AtomicU64]>,
     /// The verdicts that are worth a place in a checkpoint, if there is to be one.
@@ -28,17 +32,22 @@ pub struct Proofs {
 }
 
 impl Proofs {
-    pub fn new(bytes: usize) -> io::Result<Self> {
+    pub fn new(bytes: usize, cost_net: CostNet) -> io::Result<Self> {
         Ok(Self {
             buckets: LargeArray::new(bytes)?,
+            cost_net,
             busy: bytemuck::zeroed_slice_box(BUSY_SLOTS),
             milestones: None,
         })
     }
 
     /// For a proof that may be saved.
-    pub fn for_long_run(bytes: usize) -> io::Result<Self> {
-        Ok(Self { milestones: Some(DashMap::new()), ..Self::new(bytes)? })
+    pub fn for_long_run(bytes: usize, cost_net: CostNet) -> io::Result<Self> {
+        Ok(Self { milestones: Some(DashMap::new()), ..Self::new(bytes, cost_net)? })
+    }
+
+    pub fn cost_net(&self) -> &CostNet {
+        &self.cost_net
     }
 
     pub fn ask_for_huge_pages(&self) {
@@ -65,23 +74,18 @@ impl Proofs {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u128) -> Option<Verdict> {
-        self.find(key).map(|(_, low)| Verdict::unpack(low))
+    pub fn probe(&self, key: u128) -> Option<Estimate> {
+        self.find(key).map(|(_, low)| Estimate::unpack(low))
     }
 
-    /// Whether the side to move wins, if that is proven.
-    pub fn result<G: Solvable>(&self, position: &G) -> Option<bool> {
-        self.probe(position.key()).filter(|verdict| verdict.is_proven()).map(|verdict| verdict.wins)
-    }
-
-    /// Replaces a less sure verdict of the position, or else the one in the bucket that took the fewest nodes.
+    /// Replaces what is not proven of the position, or else the entry of the bucket that took the fewest nodes.
     #[inline(always)]
-    pub fn store(&self, key: u128, verdict: Verdict, nodes: u64) {
-        let work = u64::from((nodes | 2).ilog2()).min(DATA >> Verdict::BITS) << Verdict::BITS;
-        let word = |work: u64| key as u64 & !DATA | work >> Verdict::BITS << Verdict::BITS | verdict.pack();
+    pub fn store(&self, key: u128, estimate: Estimate, nodes: u64) {
+        let work = u64::from((nodes | 2).ilog2()).min(DATA >> Estimate::BITS);
+        let word = |work: u64| key as u64 & !DATA | work << Estimate::BITS | estimate.pack();
         if let Some((slot, old)) = self.find(key) {
-            if Verdict::unpack(old).confidence <= verdict.confidence {
-                slot.store(word(work.max(old & DATA)), Relaxed);
+            if Estimate::unpack(old).mover_wins().is_none() {
+                slot.store(word(work.max((old & DATA) >> Estimate::BITS)), Relaxed);
             }
         } else {
             let mut cheapest = &self.bucket(key).0[0];
@@ -96,28 +100,42 @@ impl Proofs {
         }
     }
 
-    /// Keeps a verdict for the checkpoint, and ahead of all others in the table.
+    /// Keeps a verdict for the checkpoint.
     #[cold]
-    pub fn record<G: Solvable>(&self, position: &G, verdict: Verdict) {
+    pub fn note<G: Solvable>(&self, position: &G, verdict: Verdict) {
         if let Some(milestones) = &self.milestones {
             let (_, kept) = &mut *milestones.entry(position.key()).or_insert(((*position).into(), verdict));
-            *kept = std::cmp::max_by_key(*kept, verdict, |verdict| verdict.confidence);
-            self.store(position.key(), verdict, u64::MAX);
+            *kept = verdict.max(*kept);
         }
+    }
+
+    /// Takes in a verdict of a checkpoint, ahead of all others in the table.
+    pub fn restore<G: Solvable>(&self, position: &G, verdict: Verdict) {
+        self.note(position, verdict);
+        let estimate = match (verdict.is_proven(), verdict.wins) {
+            (true, true) => Estimate::REFUTED,
+            (true, false) => Estimate::exact(Cost::NOTHING),
+            (false, false) => Estimate::guess(COST_OF_A_BEGUN_PROOF),
+            (false, true) => return,
+        };
+        self.store(position.key(), estimate, u64::MAX);
     }
 
     pub fn milestones(&self) -> Vec<(AnyGame, Verdict)> {
         self.milestones.iter().flatten().map(|milestone| *milestone.value()).collect()
     }
 
+    #[inline(always)]
     fn busy_slot(&self, key: u128) -> &AtomicU64 {
         &self.busy[key as usize % BUSY_SLOTS]
     }
 
+    #[inline(always)]
     pub fn is_busy(&self, key: u128) -> bool {
         self.busy_slot(key).load(Relaxed) == key as u64
     }
 
+    #[inline(always)]
     pub fn set_busy(&self, key: u128, is_busy: bool) {
         self.busy_slot(key).store(if is_busy { key as u64 } else { 0 }, Relaxed);
     }

@@ -1,267 +1,198 @@
-//! One thread of a proof. The threads walk the same tree, and each leaves for last the moves that
-//! another is busy with (ABDADA).
+//! One thread of a proof, and its positions where every move must be answered. `choice.rs` has the answers.
+//!
+//! The threads walk the same tree, and each leaves for last the moves that another is busy with (ABDADA).
 
+use super::choice::{Choice, Claim};
+use super::finisher::{self, Finisher};
 use super::replies::Replies;
-use super::{Confidence, Proofs, Solvable, Verdict};
+use super::{Cost, Estimate, Pass, Proofs, Solvable, Verdict};
 use crate::cpu::call_with_best_isa;
-use crate::eval::{Evaluator, Score};
-use crate::game::{Move, MoveKey};
+use crate::game::Move;
 use crate::search::control::{Monitor, NodeCounter, Stopped};
 
-/// The difficulties up to which a position gets no table, and no estimates of its children.
-const MOST_UNAIDED: i32 = 3;
-const MOST_UNWEIGHED: i32 = 8;
-/// The least difficulty at which a position that the last pass did not reach gets that pass first.
-const LEAST_SCOUTED: i32 = 14;
-/// The least difficulty at which threads keep out of each other's way.
-const LEAST_SHARED: i32 = 12;
-/// In the order of moves, each pass that an earlier verdict stood counts as this many hundredths of score.
-const PASS_WEIGHT: i32 = 200;
-/// A verdict that took this many nodes goes into the checkpoint.
-const MILESTONE_NODES: u64 = 1 << 22;
-
-/// A verdict, and the move that earns it if it is a win.
-pub type Finding = (Verdict, Option<Move>);
-
-/// A position to judge, as its parent knows it.
-#[derive(Clone, Copy)]
-struct Child {
-    key: u128,
-    mv: Move,
-    mv_key: MoveKey,
-    /// The lowest is tried first.
-    rank: i32,
-    estimate: Option<Score>,
-    /// How sure its verdict must be.
-    wanted: Confidence,
-}
+const MOST_FOR_FINISHER: Cost = Cost::doublings(6);
+/// From here up, threads tell each other what they are busy with.
+pub const LEAST_SHARED: Cost = Cost::doublings(10);
+/// A position that costs this much, or has taken as many nodes, goes into the checkpoint.
+const MILESTONE: Cost = Cost::doublings(22);
 
 pub struct Prover<'a, G: Solvable> {
-    evaluator: G::Evaluator,
-    proofs: &'a Proofs,
-    replies: Replies,
-    /// The children of every position on the current path, one list after another.
-    children: Vec<Child>,
+    pub(super) net: G::Evaluator,
+    pub(super) proofs: &'a Proofs,
+    pub(super) replies: Replies,
+    /// Those of every position on the current path, one list after another.
+    pub(super) claims: Vec<Claim<G>>,
+    choices: Vec<Choice>,
+    /// The moves of a position that is claimed to be lost, and the answers to one of them.
     moves: Vec<Move>,
+    pub(super) answers: Vec<Move>,
+    pub(super) reaches: Vec<u64>,
+    finisher: Finisher,
     counter: NodeCounter<'a>,
     nodes: u64,
+}
+
+/// What to do with a claim.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub pass: Pass,
+    /// Once the claim looks dearer than this, another deserves the work.
+    pub limit: Cost,
 }
 
 impl<'a, G: Solvable> Prover<'a, G> {
     pub fn new(position: &G, proofs: &'a Proofs, monitor: &'a Monitor<'a>) -> Self {
         Self {
-            evaluator: position.evaluator(monitor.request.weights),
+            net: position.evaluator(proofs.cost_net().weights()),
             proofs,
             replies: Replies::new(),
-            children: Vec::new(),
+            claims: Vec::new(),
+            choices: Vec::new(),
             moves: Vec::new(),
+            answers: Vec::new(),
+            reaches: Vec::new(),
+            finisher: Finisher::new(),
             counter: NodeCounter::new(monitor),
             nodes: 0,
         }
     }
 
-    /// One pass from the root.
-    pub fn pass(&mut self, position: &G, wanted: Confidence) -> Result<Finding, Stopped> {
-        let mv = Move::default();
-        let mv_key = MoveKey::new(0);
-        let root = Child { key: position.key(), mv, mv_key, rank: 0, estimate: None, wanted };
-        self.choose(position, &root, position.difficulty(), false)
+    /// Takes a claim a step towards the task's pass. Its estimate comes back with a later pass or a higher cost.
+    #[inline(always)]
+    pub(super) fn refine(&mut self, index: usize, task: Task) -> Result<Estimate, Stopped> {
+        call_with_best_isa!(Self::refine_here, self, index, task)
     }
 
     #[inline(always)]
-    fn judge(&mut self, position: &G, node: &Child) -> Result<Verdict, Stopped> {
-        call_with_best_isa!(Self::find_verdict, self, position, node)
-    }
-
-    #[inline(always)]
-    fn find_verdict(&mut self, position: &G, node: &Child) -> Result<Verdict, Stopped> {
-        let difficulty = position.difficulty();
-        if difficulty <= MOST_UNAIDED {
-            return self.wins_unaided(position, ()).map(Verdict::proven);
+    fn refine_here(&mut self, index: usize, task: Task) -> Result<Estimate, Stopped> {
+        let Claim { position, key, estimate: known, .. } = self.claims[index];
+        if task.pass.trusts(known.cost) {
+            return Ok(Estimate { pass: task.pass, ..known });
         }
-        let known = self.proofs.probe(node.key);
-        if let Some(verdict) = known.filter(|known| known.confidence >= node.wanted) {
-            return Ok(verdict);
-        }
-        if let Some(verdict) = self.on_trust(position, node, known) {
-            return Ok(verdict);
-        }
-        if difficulty >= LEAST_SCOUTED
-            && let Some(verdict) = self.scout(position, node, known)?
-        {
-            return Ok(verdict);
-        }
-        self.work_out(position, node, difficulty)
-    }
-
-    /// The verdict of a clear estimate, unless a search has already found otherwise.
-    #[inline(always)]
-    fn on_trust(&mut self, position: &G, node: &Child, known: Option<Verdict>) -> Option<Verdict> {
-        let verdict =
-            node.wanted.trust(|| node.estimate.unwrap_or_else(|| self.evaluator.evaluate(position)))?;
-        known.is_none_or(|known| known.wins == verdict.wins).then_some(verdict)
-    }
-
-    /// Runs the pass before, which finds the winning moves for a fraction of the cost of trying a wrong
-    /// one. Gives its verdict if that turns out to be sure enough.
-    #[inline(always)]
-    fn scout(
-        &mut self,
-        position: &G,
-        node: &Child,
-        known: Option<Verdict>,
-    ) -> Result<Option<Verdict>, Stopped> {
-        let skipped = |&pass: &Confidence| known.is_none_or(|known| known.confidence < pass);
-        let Some(wanted) = node.wanted.previous().filter(skipped) else { return Ok(None) };
-        let verdict = self.judge(position, &Child { wanted, ..*node })?;
-        Ok((verdict.confidence >= node.wanted).then_some(verdict))
-    }
-
-    #[inline(always)]
-    fn work_out(&mut self, position: &G, node: &Child, difficulty: i32) -> Result<Verdict, Stopped> {
         let nodes = self.nodes;
-        let is_shared = difficulty >= LEAST_SHARED;
-        if is_shared {
-            self.proofs.set_busy(node.key, true);
+        let found = if known.cost <= MOST_FOR_FINISHER {
+            self.finish(&position, known.cost)?
+        } else {
+            let task = Task { pass: known.next_pass(task.pass), ..task };
+            if task.pass == Pass::EXACT && known.cost >= MILESTONE {
+                self.proofs.note(&position, Verdict::LIKELY_LOSS);
+            }
+            self.open(&position, key, known, task)?
+        };
+        let nodes = self.nodes - nodes;
+        self.proofs.store(key, found, nodes);
+        if let Some(wins) = found.mover_wins()
+            && known.cost.max(Cost::of_size(nodes as f32)) >= MILESTONE
+        {
+            self.proofs.note(&position, Verdict::proven(wins));
         }
-        let found = self.choose(position, node, difficulty, is_shared);
-        if is_shared {
-            self.proofs.set_busy(node.key, false);
-        }
-        let (verdict, _) = found?;
-        self.proofs.store(node.key, verdict, self.nodes - nodes);
-        if self.nodes - nodes >= MILESTONE_NODES {
-            self.proofs.record(position, verdict);
-        }
-        Ok(verdict)
-    }
-
-    /// If it `may_be_told`, it takes a verdict that another thread finds first, which comes with no move.
-    #[inline(always)]
-    fn choose(
-        &mut self,
-        position: &G,
-        node: &Child,
-        difficulty: i32,
-        may_be_told: bool,
-    ) -> Result<Finding, Stopped> {
-        self.visit()?;
-        let first = self.children.len();
-        let mut found = self.expand(position, node.wanted);
-        if !found.0.wins {
-            self.order(position, node, first, difficulty);
-            found =
-                self.try_children(position, node, first, found.0, difficulty >= LEAST_SHARED, may_be_told)?;
-        }
-        self.children.truncate(first);
         Ok(found)
     }
 
-    /// Lists the children whose verdict is open, and gives the verdict of the others.
     #[inline(always)]
-    fn expand(&mut self, position: &G, wanted: Confidence) -> Finding {
-        let first = self.children.len();
-        self.moves.clear();
-        position.generate(&mut self.moves);
-        for &mv in &self.moves {
-            let child = position.play(mv);
-            if !child.has_moves() {
-                return (Verdict::proven(true), Some(mv));
-            }
-            let key = child.key();
-            let mv_key = position.move_key(mv);
-            let rank = child.freedom();
-            self.proofs.prefetch(key);
-            self.children.push(Child { key, mv, mv_key, rank, estimate: None, wanted });
+    fn finish(&mut self, position: &G, cost: Cost) -> Result<Estimate, Stopped> {
+        let (wins, nodes) = self.finisher.run(position);
+        for _ in 0..nodes {
+            self.visit()?;
         }
-        let mut loss = Verdict::proven(false);
-        let mut kept = first;
-        for index in first..self.children.len() {
-            let mut child = self.children[index];
-            if let Some(Verdict { wins, confidence }) = self.proofs.probe(child.key) {
-                match (confidence >= wanted, wins) {
-                    (true, false) => return (Verdict { wins: true, confidence }, Some(child.mv)),
-                    (true, true) => {
-                        loss.confidence = loss.confidence.min(confidence);
-                        continue;
-                    }
-                    (false, false) => child.rank -= PASS_WEIGHT * i32::from(confidence.number()),
-                    (false, true) => child.rank += PASS_WEIGHT * i32::from(confidence.number()),
-                }
-            }
-            self.children[kept] = child;
-            kept += 1;
-        }
-        self.children.truncate(kept);
-        (loss, None)
+        Ok(match wins {
+            Some(true) => Estimate::REFUTED,
+            Some(false) => Estimate::exact(cost),
+            None => Estimate::guess(Cost::of_size(finisher::MOST_NODES as f32)),
+        })
     }
 
     #[inline(always)]
-    fn order(&mut self, position: &G, node: &Child, first: usize, difficulty: i32) {
-        let children @ [_, _, ..] = &mut self.children[first..] else { return };
-        for child in children.iter_mut() {
-            child.rank -= self.replies.bonus(node.mv_key, child.mv_key);
-            if difficulty > MOST_UNWEIGHED {
-                child.rank +=
-                    child.estimate.insert(self.evaluator.evaluate(&position.play(child.mv))).hundredths();
-            }
+    fn open(&mut self, position: &G, key: u128, known: Estimate, task: Task) -> Result<Estimate, Stopped> {
+        let (first_claim, first_choice) = (self.claims.len(), self.choices.len());
+        let is_shared = known.cost >= LEAST_SHARED;
+        if is_shared {
+            self.proofs.set_busy(key, true);
         }
-        children.sort_unstable_by_key(|child| child.rank);
+        let found = self.answer_every_move(position, known, task);
+        if is_shared {
+            self.proofs.set_busy(key, false);
+        }
+        self.claims.truncate(first_claim);
+        self.choices.truncate(first_choice);
+        found
     }
 
-    /// `loss` is the verdict of the moves that are not listed.
     #[inline(always)]
-    fn try_children(
-        &mut self,
-        position: &G,
-        node: &Child,
-        first: usize,
-        mut loss: Verdict,
-        is_shared: bool,
-        may_be_told: bool,
-    ) -> Result<Finding, Stopped> {
-        let listed = self.children.len();
+    fn answer_every_move(&mut self, position: &G, known: Estimate, task: Task) -> Result<Estimate, Stopped> {
+        let first = self.choices.len();
+        let ended = self.list_choices(position)?;
+        let Some((proved, mut open)) = self.price_choices(first, known.cost, task.pass) else {
+            return Ok(Estimate::REFUTED);
+        };
+        // The dearest is the likeliest to fail, and then the others need no work.
+        self.choices[first..].sort_unstable_by_key(|choice| -choice.cost.steps());
+        let mut done = 1.0 + ended + proved;
+        let mut reached = Pass::EXACT;
+        let listed = self.choices.len();
         let mut index = first;
-        while let Some(&child) = self.children.get(index) {
-            // The first move usually wins, so a thread helps with it rather than go on to the second.
-            let may_wait = is_shared && index > first && index < listed;
+        while let Some(&choice) = self.choices.get(index) {
             index += 1;
-            if may_wait && self.proofs.is_busy(child.key) {
-                self.children.push(child);
+            if index < listed && self.is_taken(&choice) {
+                self.choices.push(choice);
                 continue;
             }
-            if may_be_told
-                && let Some(told) = self.proofs.probe(node.key).filter(|told| told.confidence >= node.wanted)
-            {
-                return Ok((told, None));
+            open -= choice.cost.size();
+            // What has been proved is paid for, but what has only been estimated is not.
+            let others = open.max(0.0) + if task.pass == Pass::EXACT { 0.0 } else { done };
+            let limit =
+                if task.limit < Cost::MOST { Cost::of_size(task.limit.size() - others) } else { Cost::MOST };
+            let (_, found) = self.choose(&choice, Task { limit, ..task })?;
+            if found == Estimate::REFUTED {
+                return Ok(found);
             }
-            let verdict = -self.judge(&position.play(child.mv), &child)?;
-            if verdict.wins {
-                let rivals = self.children[first..listed].iter().map(|rival| rival.mv_key);
-                self.replies.reward(node.mv_key, child.mv_key, rivals);
-                return Ok((verdict, Some(child.mv)));
+            if found.pass > task.pass {
+                let cost = Cost::of_size(others + found.cost.size()).max(task.limit).in_range();
+                return Ok(Estimate { cost, pass: known.pass });
             }
-            loss.confidence = loss.confidence.min(verdict.confidence);
+            done += found.cost.size();
+            reached = reached.max(found.pass);
         }
-        Ok((loss, None))
+        Ok(Estimate { cost: Cost::of_size(done), pass: reached })
     }
 
-    /// The last few plies, where a table or an estimate costs more than it saves.
+    /// Lists one for each move, so that all their entries are fetched at once. Returns how many moves need none,
+    /// because an answer ends the game.
     #[inline(always)]
-    fn wins_unaided(&mut self, position: &G, (): ()) -> Result<bool, Stopped> {
+    fn list_choices(&mut self, position: &G) -> Result<f32, Stopped> {
         self.visit()?;
-        let first = self.moves.len();
+        self.moves.clear();
         position.generate(&mut self.moves);
-        let mut wins = false;
-        for &mv in &self.moves[first..] {
-            wins = wins || !position.play(mv).has_moves();
+        let mut ended = 0.0;
+        for index in 0..self.moves.len() {
+            self.visit()?;
+            let mv = self.moves[index];
+            match self.list_claims(&position.play(mv), position.move_key(mv)) {
+                Ok(choice) => self.choices.push(choice),
+                Err(_last_move) => ended += 1.0,
+            }
         }
-        while !wins && self.moves.len() > first {
-            let child = position.play(self.moves.pop().unwrap_or_default());
-            wins = !call_with_best_isa!(Self::wins_unaided, &mut *self, &child, ())?;
+        Ok(ended)
+    }
+
+    /// Drops the choices that are proved. Returns the size of their proofs and of the others, unless one is refuted.
+    #[inline(always)]
+    fn price_choices(&mut self, first: usize, whole: Cost, pass: Pass) -> Option<(f32, f32)> {
+        let (mut proved, mut open) = (0.0, 0.0);
+        let mut kept = first;
+        for index in first..self.choices.len() {
+            let mut choice = self.choices[index];
+            if let Some((_, found)) = self.look_up(&choice) {
+                proved += found.cost.size();
+                continue;
+            }
+            choice.cost = self.price(&choice, whole, pass)?;
+            open += choice.cost.size();
+            self.choices[kept] = choice;
+            kept += 1;
         }
-        self.moves.truncate(first);
-        Ok(wins)
+        self.choices.truncate(kept);
+        Some((proved, open))
     }
 
     #[inline(always)]

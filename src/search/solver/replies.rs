@@ -1,10 +1,11 @@
 //! Which reply has lately won against each move. Answering a move the same way wherever it is played
 //! makes the lines of a proof transpose.
 
+use super::Cost;
 use crate::game::MoveKey;
 
 const SLOTS: usize = 1 << 16;
-/// In hundredths of score, for a reply that always wins.
+/// For a reply that always wins, which is worth one doubling of cost.
 const FULL_BONUS: u8 = 100;
 /// Each result moves a bonus this fraction of the way.
 const FORGETTING: u8 = 5;
@@ -17,8 +18,8 @@ impl Replies {
     }
 
     #[inline(always)]
-    pub fn bonus(&self, mv: MoveKey, reply: MoveKey) -> i32 {
-        self.0[slot(mv, reply)].into()
+    pub fn bonus(&self, mv: MoveKey, reply: MoveKey) -> Cost {
+        Cost::of_steps(i32::from(self.0[slot(mv, reply)]) * Cost::STEPS_PER_DOUBLING / i32::from(FULL_BONUS))
     }
 
     /// `rivals` are all the replies that were open, the winner among them.
