@@ -3,8 +3,8 @@
 
 MOBY_PERFT names Moby Dam's perft program, SCAN names Scan 2.0, and PYDRAUGHTS_PYTHON names a
 Python that has pydraughts. DCTL_PERFT and DARKHORSE_PERFT name programs that take an 8×8 game and a
-depth, and print the leaves and the seconds of that peer's count. A comparison whose peer is not set
-is left out. Run it on an idle machine.
+depth, and print the leaves and the seconds of that peer's count. EARLIER_DAMIER names another build, for
+the solver. A comparison whose peer is not set is left out. Run it on an idle machine.
 """
 
 import argparse
@@ -204,12 +204,32 @@ def measure_tools(damier: str, _rounds: int) -> None:
         return print(f"replaying 20 games: {ours:.4f} s, pydraughts {theirs:.1f} s, {theirs / ours:.0f}x")
 
 
+def measure_solver(damier: str, rounds: int) -> None:
+    if not (earlier := os.environ.get("EARLIER_DAMIER")):
+        return print("EARLIER_DAMIER is not set: the solver is not compared")
+
+    def solve(program: str, job: str) -> tuple[float, int]:
+        command = [program, "solve", "--game", *job.split(), "--hash", "4096", "--json"]
+        result = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL).splitlines()[-1])
+        return result["seconds"], result["nodes"]
+
+    for job in ["konane-7x7 --all", "konane-6x8"]:
+        runs = [(solve(damier, job), solve(earlier, job)) for _ in range(rounds)]
+        (ours, our_nodes), (theirs, their_nodes) = (
+            statistics.median_low(side) for side in zip(*runs, strict=True)
+        )
+        nodes = f"{our_nodes / 1e6:.0f} and {their_nodes / 1e6:.0f} M nodes"
+        print(f"solve {job}: {ours:.1f} s and {theirs:.1f} s, {theirs / ours:.1f}x; {nodes}", flush=True)
+    return None
+
+
 MEASURES = {
     "perft": measure_perft,
     "small-perft": measure_small_perft,
     "search": measure_search,
     "threads": measure_threads,
     "tables": measure_tables,
+    "solver": measure_solver,
     "footprint": measure_footprint,
     "tools": measure_tools,
 }

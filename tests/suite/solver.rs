@@ -120,7 +120,7 @@ fn a_proof_that_is_stopped_is_unknown_and_saved() {
 fn a_long_proof_says_in_its_log_how_it_stands() {
     let end = run(&["solve", "--game", "konane-7x8", "--threads", "1", "--hash", "8", "--time", "5s"]);
     assert!(end.stdout.starts_with("Black to move: unknown"), "{}", end.stdout);
-    assert!(end.stderr.contains(" s: it looks like a loss, with a proof of about 2^3"), "{}", end.stderr);
+    assert!(end.stderr.contains(" s: it looks like a loss, with about "), "{}", end.stderr);
 }
 
 #[test]

@@ -27,6 +27,8 @@ const DEFAULT_HASH_BYTES: u64 = 1 << 30;
 /// Positions with no more stones than this are proved before a large table would be filled.
 const FEW_STONES: usize = 36;
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(5);
+/// A large checkpoint is written less often, to keep the proof this many times as long as the writing.
+const WORK_PER_SAVING: u32 = 200;
 
 /// A short run would spend its time on touching the pages of a large hash.
 fn usual_hash_bytes(limits: &Limits) -> usize {
@@ -138,18 +140,19 @@ impl<'a> Solver<'a> {
     fn run(&mut self, position: &AnyGame, goal: Goal, limits: Limits) -> anyhow::Result<Report> {
         let control = Control::new();
         let mut progress = Progress::new();
-        let mut saved = Instant::now();
+        let mut next_save = Instant::now() + TIME_BETWEEN_CHECKPOINTS;
         let threads = self.pool.current_num_threads();
         let no_tables = Tables::default();
         let request = Request { threads, ..Request::plain(limits, &control, &no_tables, &self.weights) };
         let report = self.job.run(position, goal, &request, &self.pool, |nodes| {
-            progress.show(nodes, self.job.outlook(position));
+            progress.show(nodes, || self.job.outlook(position));
             if !self.interrupted.is_empty() {
                 control.stop();
             }
-            if saved.elapsed() >= TIME_BETWEEN_CHECKPOINTS {
+            let now = Instant::now();
+            if now >= next_save {
                 self.save()?;
-                saved = Instant::now();
+                next_save = Instant::now() + TIME_BETWEEN_CHECKPOINTS.max(WORK_PER_SAVING * now.elapsed());
             }
             Ok(())
         })?;

@@ -10,24 +10,27 @@ use crate::text::grouped;
 
 /// A proof that ends sooner leaves no lines behind.
 const QUIET_TIME: Duration = Duration::from_secs(3);
+const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+/// Each line of the log comes this much later in the run than the one before.
+const SPACING: f64 = 1.2;
 
-/// A count that shows only on a terminal, and a line for each change of outlook, which reaches a log too.
+/// A count that shows only on a terminal, and now and then a line with the outlook, which reaches a log too.
 pub struct Progress {
     spinner: ProgressBar,
-    told: Option<Outlook>,
+    next_line: Duration,
 }
 
 impl Progress {
     pub fn new() -> Self {
-        Self { spinner: spinner(), told: None }
+        Self { spinner: spinner(), next_line: QUIET_TIME }
     }
 
-    pub fn show(&mut self, nodes: u64, outlook: Option<Outlook>) {
+    pub fn show(&mut self, nodes: u64, outlook: impl FnOnce() -> Option<Outlook>) {
         let elapsed = self.spinner.elapsed();
         let count = format!("{} nodes in {} s", grouped(nodes), elapsed.as_secs());
-        if let Some(news) = outlook.filter(|_| outlook != self.told && elapsed >= QUIET_TIME) {
+        if let Some(news) = (elapsed >= self.next_line).then(outlook).flatten() {
             self.spinner.suspend(|| note(format!("{count}: {news}")));
-            self.told = outlook;
+            self.next_line = elapsed.mul_f64(SPACING).min(elapsed + LONGEST_SILENCE);
         }
         self.spinner.set_message(count);
     }

@@ -3,28 +3,51 @@
 use std::fmt;
 
 use super::{Cost, Proofs, Solvable};
+use crate::text::grouped;
 
-/// The result that looks cheapest to prove for the side to move, and its cost in whole doublings.
+/// Below this, a claim that is being worked on counts as not begun.
+const LEAST_FOLLOWED: Cost = Cost::doublings(16);
+
+/// The result that looks cheapest to prove for the side to move, and what is left of that proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outlook {
     wins: bool,
-    doublings: i32,
+    left: Cost,
 }
 
 impl Outlook {
     /// There is none until a pass has been through some claim.
     pub fn of<G: Solvable>(position: &G, proofs: &Proofs) -> Option<Self> {
         let wins = position.legal_moves().into_iter().map(|mv| (position.play(mv), true));
-        let priced = |(claim, wins): (G, bool)| Some((proofs.probe(claim.key())?.cost, wins));
-        let (cost, wins) = wins.chain([(*position, false)]).filter_map(priced).min()?;
-        (cost < Cost::REFUTED).then_some(Self { wins, doublings: cost.steps() / Cost::STEPS_PER_DOUBLING })
+        let priced = |(claim, wins): (G, bool)| Some((cost_left(&claim, proofs)?, wins));
+        let (left, wins) = wins.chain([(*position, false)]).filter_map(priced).min()?;
+        (left < Cost::REFUTED).then_some(Self { wins, left })
     }
+}
+
+/// The table has a claim's cost from before the work on it began, so that of a busy one is summed afresh.
+fn cost_left<G: Solvable>(claim: &G, proofs: &Proofs) -> Option<Cost> {
+    let known = proofs.probe(claim.key())?;
+    if known.is_proved() {
+        return Some(Cost::NOTHING);
+    }
+    if known.cost < LEAST_FOLLOWED || !proofs.is_busy(claim.key()) {
+        return Some(known.cost);
+    }
+    let cheapest_answer = |reply: G| {
+        let answers = reply.legal_moves().into_iter().filter_map(|mv| cost_left(&reply.play(mv), proofs));
+        answers.min().filter(|&cost| cost < Cost::REFUTED)
+    };
+    let replies = claim.legal_moves().into_iter().filter_map(|mv| cheapest_answer(claim.play(mv)));
+    Some(Cost::of_size(replies.map(Cost::size).sum()))
 }
 
 impl fmt::Display for Outlook {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let result = if self.wins { "win" } else { "loss" };
-        write!(out, "it looks like a {result}, with a proof of about 2^{} positions", self.doublings)
+        let size = self.left.size() as u64;
+        let unit = 10u64.pow(size.max(10).ilog10() - 1);
+        write!(out, "it looks like a {result}, with about {} positions to go", grouped(size / unit * unit))
     }
 }
 
@@ -43,7 +66,7 @@ mod tests {
         let proofs = Proofs::new(1 << 16, CostNet::built_in().unwrap()).unwrap();
         let after = |claim: Konane<Small>, estimate| {
             proofs.store(claim.key(), estimate, 1);
-            Outlook::of(&start, &proofs).map(|it| (it.wins, it.doublings))
+            Outlook::of(&start, &proofs).map(|it| (it.wins, it.left.steps() / Cost::STEPS_PER_DOUBLING))
         };
         assert_eq!(Outlook::of(&start, &proofs), None);
         assert_eq!(after(start, Estimate::guess(Cost::doublings(20))), Some((false, 20)));
