@@ -17,6 +17,11 @@ use crate::game::{Game, Move};
 pub trait Evaluator<G>: Send {
     /// The worth of a calm position to the side to move.
     fn evaluate(&mut self, position: &G) -> Score;
+
+    /// Fills `guesses` with a quick guess at the worth of each move to the mover, in hundredths of a man from any
+    /// level, or leaves it empty.
+    #[inline(always)]
+    fn guess_moves(&mut self, _position: &G, _moves: &[Move], _guesses: &mut Vec<i32>) {}
 }
 
 /// A game that has an evaluator.

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::konane::policy::Policy;
 use super::{draughts, konane};
 use crate::container::{Fields, Format};
 use crate::game::catalogue::KONANE;
@@ -11,6 +12,8 @@ use crate::game::{AnyGame, Family, excerpt};
 const FORMAT: Format = Format { magic: *b"DMRWEIGH", version: 1, name: "a file of Damier's weights" };
 /// Only Kōnane's net is other than in the first version.
 const KONANE_FORMAT: Format = Format { version: 2, ..FORMAT };
+/// The same, and then a policy.
+const POLICY_FORMAT: Format = Format { version: 3, ..FORMAT };
 const LARGEST_FILE: u64 = 16 << 20;
 
 #[derive(Clone, Default)]
@@ -27,7 +30,11 @@ pub enum Weights {
 impl Weights {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let Ok((game, _)) = FORMAT.header(bytes) else {
-            let net = konane::Net::read(&mut Fields(KONANE_FORMAT.unwrap(KONANE.name, bytes)?))?;
+            let has_policy = KONANE_FORMAT.header(bytes).is_err();
+            let format = if has_policy { POLICY_FORMAT } else { KONANE_FORMAT };
+            let fields = &mut Fields(format.unwrap(KONANE.name, bytes)?);
+            let mut net = konane::Net::read(fields)?;
+            net.policy = has_policy.then(|| Policy::read(fields)).transpose()?;
             return Ok(Self::Konane(net.into(), Arc::default()));
         };
         let fields = &mut Fields(FORMAT.unwrap(&game, bytes)?);
@@ -43,7 +50,10 @@ impl Weights {
         match self {
             Self::Material => Vec::new(),
             Self::Draughts(net) => FORMAT.wrap(name, &net.to_bytes()),
-            Self::Konane(net, _) => KONANE_FORMAT.wrap(name, &net.to_bytes()),
+            Self::Konane(net, _) => match &net.policy {
+                Some(policy) => POLICY_FORMAT.wrap(name, &[&net.to_bytes(), policy.to_bytes()].concat()),
+                None => KONANE_FORMAT.wrap(name, &net.to_bytes()),
+            },
             Self::KonaneFormat1(net) => FORMAT.wrap(name, &net.to_bytes()),
         }
     }

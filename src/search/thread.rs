@@ -42,6 +42,13 @@ impl<'a, G: Searchable> SearchThread<'a, G> {
         Valuation::estimate(self.evaluator.evaluate(position))
     }
 
+    /// The evaluator's guess at each move of the list, if it makes any.
+    #[inline(always)]
+    pub fn guess_moves(&mut self, position: &G, guesses: &mut Vec<i32>) {
+        guesses.clear();
+        self.evaluator.guess_moves(position, &self.moves, guesses);
+    }
+
     /// What the endgame tables say of a position that would be searched to `depth`.
     #[inline(always)]
     pub fn probe_endgame(&mut self, position: &G, depth: i16, ply: usize) -> Option<Valuation> {

@@ -1,6 +1,7 @@
 //! Fitting a model to self-play, by gradient descent on the cross-entropy.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
 use rand::prelude::*;
@@ -12,6 +13,7 @@ use super::draughts::DraughtsModel;
 use super::konane::KonaneModel;
 use super::konane_format_1::WindowModel;
 use super::model::{Lesson, Model, flat_mut};
+use super::policy;
 use super::record::expectation;
 use super::samples::{Data, FRAMES_PER_LOAD};
 use crate::cpu::vectorised;
@@ -55,13 +57,18 @@ impl Fit {
         checkpoint.push(".checkpoint");
         let checkpoint = &Output::claim(Path::new(&checkpoint), Kind::Training)?;
         let from = self.from.weights_for(&data.start).map_err(anyhow::Error::msg)?;
-        let weights = match data.start.description.family {
+        let mut weights = match data.start.description.family {
             Family::Draughts(_) => self.fit(&DraughtsModel, &data, &from, checkpoint, progress)?,
             Family::Konane(_) if WindowModel::is_in_use(&from, checkpoint.path()) => {
                 self.fit(&WindowModel::new(), &data, &from, checkpoint, progress)?
             }
             Family::Konane(_) => self.fit(&KonaneModel::new(), &data, &from, checkpoint, progress)?,
         };
+        if let Weights::Konane(net, _) = &mut weights
+            && let Some(net) = Arc::get_mut(net)
+        {
+            net.policy = Some(policy::learn(net, &data, self.seed)?);
+        }
         weights_file.write(&weights.to_bytes(&data.start))?;
         Ok(std::fs::remove_file(checkpoint.path())?)
     }

@@ -13,6 +13,7 @@ mod konane_format_1;
 mod ladder;
 mod learn;
 mod model;
+mod policy;
 mod record;
 mod samples;
 mod selfplay;

@@ -46,10 +46,17 @@ fn each_checkpoint_and_weights_of_konane_give_their_scores() {
     }
 }
 
+/// They are those of the second format, with a policy that is all zeros but for its last weight.
+#[test]
+fn the_first_weights_of_konane_with_a_policy_give_their_score() {
+    let analysis = "analyse --game konane-4x4 --moves a4,b4 --depth 1 --weights konane-3.weights --json";
+    assert_eq!(holding(&["konane-3.weights"]).run(analysis).json()["score"], -0.83);
+}
+
 #[test]
 fn the_first_weights_of_konane_train_on_and_their_games_teach_the_present_net() {
     let scratch = holding(&["konane-1.games", "konane-1.weights"]);
-    for (from, version) in [("konane-1.weights", 1), ("built-in", 2), ("material", 2)] {
+    for (from, version) in [("konane-1.weights", 1), ("built-in", 3), ("material", 3)] {
         scratch.run(&format!("train konane-1.games --from {from} --epochs 1 --out new --json")).json();
         assert_eq!(std::fs::read(scratch.path("new")).unwrap()[8], version, "{from}");
     }

@@ -13,8 +13,8 @@ const SIGNATURES: [(&str, u32, u64); 11] = [
     ("russian", 10, 117_343),
     ("brazilian", 10, 112_234),
     ("english", 10, 82_848),
-    ("konane", 10, 198_638),
-    ("konane-12x12", 10, 298_286),
+    ("konane", 10, 153_930),
+    ("konane-12x12", 10, 330_440),
 ];
 
 #[test]

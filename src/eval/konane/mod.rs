@@ -5,6 +5,7 @@ mod costs;
 pub mod format_1;
 mod mobility;
 pub mod net;
+pub mod policy;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 
@@ -18,8 +19,8 @@ pub use net::Net;
 use super::cache::EvalCache;
 use super::{Evaluated, Evaluator, Score, Weights};
 use crate::cpu::vectorised;
-use crate::game::Game;
 use crate::game::konane::{Cells, Konane};
+use crate::game::{Game, Move};
 
 /// Kōnane has no men, so a "man" is the lead that multiplies the odds of winning by e.
 pub const HUNDREDTHS_PER_LOGIT: f32 = 100.0;
@@ -70,6 +71,26 @@ impl<C: Cells> Evaluator<Konane<C>> for KonaneEvaluator<C> {
                 Self::Format1(net, patterns) => score(format_1::logit(net, patterns, position)),
             },
         )
+    }
+
+    #[inline(always)]
+    fn guess_moves(&mut self, position: &Konane<C>, moves: &[Move], guesses: &mut Vec<i32>) {
+        if let Self::Net(net, sight, patterns, _) = self
+            && let Some(policy) = &net.policy
+            && position.removals_left() == 0
+        {
+            vectorised(
+                patterns,
+                guesses,
+                #[inline(always)]
+                |patterns, guesses| {
+                    let arms = sight.read(position, patterns);
+                    for &jump in moves {
+                        guesses.push(policy.guess(position, arms, jump));
+                    }
+                },
+            );
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::hint::black_box;
 use bytemuck::{Pod, Zeroable};
 
 use super::arms::{ARMS, ENTRIES, SPACING};
+use super::policy::Policy;
 use crate::container::Fields;
 
 pub const LANES: usize = 32;
@@ -36,6 +37,7 @@ pub struct Head {
 pub struct Net {
     pub head: Head,
     pub rows: [[i8; LANES]; ROOM],
+    pub policy: Option<Box<Policy>>,
 }
 
 #[inline(always)]
@@ -119,6 +121,7 @@ impl Net {
         floats
     }
 
+    /// All but the policy.
     pub fn to_bytes(&self) -> Vec<u8> {
         let head = bytemuck::cast_slice::<_, f32>(std::slice::from_ref(&self.head));
         let rows = bytemuck::cast_slice(&self.rows[..ENTRIES]);

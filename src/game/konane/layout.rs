@@ -144,6 +144,7 @@ impl Cell {
         (self.row * C::STRIDE + self.column) / 2
     }
 
+    #[inline(always)]
     pub fn from_index<C: Cells>(index: u32, colour: usize) -> Self {
         let number = 2 * index + colour as u32;
         Self { column: number % C::STRIDE, row: number / C::STRIDE }

@@ -78,6 +78,7 @@ fn is_straight(cells: &[Cell]) -> bool {
 }
 
 impl<C: Cells> Konane<C> {
+    #[inline(always)]
     pub fn cells_of(&self, mv: Move) -> (Cell, Cell) {
         let cell = |index| Cell::from_index::<C>(index, self.usual_turn.index());
         (cell(Ends::of(mv).from), cell(Ends::of(mv).to))

@@ -1,6 +1,7 @@
 //! Monte Carlo tree search with PUCT and proofs. Its threads share one tree, without locks.
 
 mod copy;
+mod expansion;
 mod node;
 mod playout;
 mod traffic;

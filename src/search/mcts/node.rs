@@ -13,6 +13,8 @@ use crate::game::Move;
 const ONE: f32 = u16::MAX as f32;
 /// Keeps a packed proof away from zero, which means "not proven".
 const PROOF_MARK: u16 = 0x8000;
+/// The lowest bit of a prior.
+const GUESS_MARK: u16 = 1;
 const CLAIMED: u32 = u32::MAX;
 pub const MOST_CHILDREN: usize = u16::MAX as usize;
 
@@ -39,7 +41,7 @@ impl Node {
         self.result_sum.store((result * ONE) as u64, Relaxed);
         self.visits.store(1, Relaxed);
         self.first_child.store(0, Relaxed);
-        self.prior.store((prior * ONE) as u16, Relaxed);
+        self.prior.store((prior * ONE) as u16 & !GUESS_MARK, Relaxed);
         self.set_proof(proof);
         self.set_minimax(result);
     }
@@ -67,6 +69,28 @@ impl Node {
     #[inline]
     pub fn prior(&self) -> f32 {
         f32::from(self.prior.load(Relaxed)) / ONE
+    }
+
+    /// Says that its first result came from a policy, and not from the evaluation.
+    #[inline]
+    pub fn mark_as_guess(&self) {
+        self.prior.store(self.prior.load(Relaxed) | GUESS_MARK, Relaxed);
+    }
+
+    /// Whether that guess is still all that is known of it.
+    #[inline]
+    pub fn is_guess(&self) -> bool {
+        self.prior.load(Relaxed) & GUESS_MARK != 0 && self.visits() == 1
+    }
+
+    /// Replaces the guess and scales the prior, unless another thread has brought a result meanwhile.
+    #[inline]
+    pub fn correct(&self, result: f32, factor: f32) {
+        let guess = self.minimax.load(Relaxed).into();
+        if self.result_sum.compare_exchange(guess, (result * ONE) as u64, Relaxed, Relaxed).is_ok() {
+            self.set_minimax(result);
+            self.prior.store((self.prior() * factor * ONE) as u16 & !GUESS_MARK, Relaxed);
+        }
     }
 
     #[inline]

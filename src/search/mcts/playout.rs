@@ -1,21 +1,16 @@
 //! One thread's playouts: select a leaf, expand it, and back the result up.
 
-use super::node::{MOST_CHILDREN, Node};
+use super::expansion::{Expansion, VISITS_TO_CHECK_GUESSES, check_guesses};
+use super::node::Node;
 use super::traffic::Traffic;
 use super::tree::Tree;
 use crate::cpu::call_with_best_isa;
 use crate::eval::Score;
-use crate::game::{Move, Tuning, generate_by_call};
+use crate::game::Tuning;
 use crate::search::Searchable;
 use crate::search::control::{Monitor, NodeCounter, Stopped};
 use crate::search::root::{Path, Root};
 use crate::search::thread::SearchThread;
-use crate::search::valuation::Valuation;
-use crate::search::window::Window;
-use crate::sorting::sort_by_key;
-
-/// A move this much worse than another, in hundredths of a man, gets 1/e of its prior.
-const PRIOR_TEMPERATURE: f32 = 120.0;
 
 pub struct Worker<'a, G: Searchable> {
     tree: &'a Tree,
@@ -26,9 +21,7 @@ pub struct Worker<'a, G: Searchable> {
     traffic: Traffic,
     /// The nodes of this playout, each with the visits that it counts for there.
     visited: Vec<(&'a Node, u32)>,
-    /// The moves of the leaf being expanded, each with its score and whether that is proven.
-    judged: Vec<(Move, Score, bool)>,
-    priors: Vec<f32>,
+    expansion: Expansion,
 }
 
 /// A [`Worker`] of any game.
@@ -66,8 +59,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             path: Path::new(root),
             traffic: Traffic::new(monitor.request.threads),
             visited: Vec::new(),
-            judged: Vec::new(),
-            priors: Vec::new(),
+            expansion: Expansion::default(),
         }
     }
 
@@ -99,6 +91,14 @@ impl<'a, G: Searchable> Worker<'a, G> {
             if weight > 0 {
                 node.begin_visits(weight);
             }
+            if node.visits() == VISITS_TO_CHECK_GUESSES {
+                check_guesses(
+                    self.tree.children(node),
+                    &position,
+                    &mut self.thread,
+                    self.tuning.result_scale,
+                );
+            }
             match select(self.tree.children(node), node.visits(), &self.tuning) {
                 Some(child) if node.proof().is_none() => {
                     (node, position) = (child, position.play(child.mv()))
@@ -127,40 +127,17 @@ impl<'a, G: Searchable> Worker<'a, G> {
         Ok((-best).expectation_at(self.tuning.result_scale))
     }
 
-    /// Gives `leaf` its children, each valued by a quiescence search, and returns the best score.
+    /// Gives `leaf` its children, each with a first result, and returns the best score.
     #[inline(always)]
     fn expand(&mut self, leaf: &Node, position: &G) -> Result<Score, Stopped> {
-        self.judge_moves(position)?;
-        let range = self.traffic.allocate(self.tree, self.judged.len()).ok_or(Stopped)?;
-        let best =
-            fill(self.tree.nodes(range.clone()), &self.judged, &mut self.priors, self.tuning.result_scale);
+        let count = self.expansion.judge_moves(position, &mut self.thread, &self.path, self.visited.len())?;
+        let range = self.traffic.allocate(self.tree, count).ok_or(Stopped)?;
+        let best = self.expansion.fill(self.tree.nodes(range.clone()), self.tuning.result_scale);
         if self.tuning.joins_transpositions {
             self.tree.transpositions.add(position.hash(), &range);
         }
         leaf.set_children(range);
         Ok(best)
-    }
-
-    #[inline(always)]
-    fn judge_moves(&mut self, position: &G) -> Result<(), Stopped> {
-        self.judged.clear();
-        self.thread.moves.clear();
-        generate_by_call(position, &mut self.thread.moves);
-        for index in 0..self.thread.moves.len() {
-            let mv = self.thread.moves[index];
-            let child = position.play(mv);
-            // Only what the rules call a repetition will do: proofs outlive the root.
-            let value = if self.path.is_third_occurrence(&child, self.visited.len()) {
-                Valuation::exact(Score::DRAW)
-            } else {
-                -self.thread.quiescence(&child, Window::full(), 1)?
-            };
-            self.judged.push((mv, value.score(), value.score().is_decisive() || value.is_exact()));
-        }
-        if self.judged.len() > MOST_CHILDREN {
-            keep_best(&mut self.judged);
-        }
-        Ok(())
     }
 
     #[inline(always)]
@@ -184,38 +161,6 @@ impl<'a, G: Searchable> Worker<'a, G> {
             result = 1.0 - result;
         }
     }
-}
-
-#[cold]
-fn keep_best(judged: &mut Vec<(Move, Score, bool)>) {
-    sort_by_key(judged, |&(mv, score, _)| (-score, mv));
-    judged.truncate(MOST_CHILDREN);
-}
-
-/// Makes leaves of `children`, one for each judged move, and returns the best score.
-#[inline(always)]
-fn fill(
-    children: &[Node],
-    judged: &[(Move, Score, bool)],
-    priors: &mut Vec<f32>,
-    result_scale: f32,
-) -> Score {
-    let mut best = judged.first().map_or(Score::DRAW, |&(_, score, _)| score);
-    for &(_, score, _) in judged {
-        best = best.max(score);
-    }
-    priors.clear();
-    let mut total = 0.0;
-    for &(_, score, _) in judged {
-        let weight = ((score.hundredths() - best.hundredths()) as f32 / PRIOR_TEMPERATURE).exp();
-        priors.push(weight);
-        total += weight;
-    }
-    for (index, &(mv, score, is_proven)) in judged.iter().enumerate() {
-        let result = score.expectation_at(result_scale);
-        children[index].reset(mv, result, priors[index] / total, is_proven.then_some(score));
-    }
-    best
 }
 
 /// PUCT: the child that is worth most, with a bonus for being little explored.
