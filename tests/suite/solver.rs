@@ -88,7 +88,7 @@ fn all_gives_the_result_of_every_move() {
 #[test]
 fn shares_of_a_proof_repeat_little_and_leave_little_to_do() {
     let scratch = Scratch::new();
-    let job = "solve --game konane-6x6 --threads 1 --hash 32 --json";
+    let job = "solve --game konane-6x7 --threads 1 --hash 32 --json";
     let nodes = |result: &Value| result["nodes"].as_u64().unwrap();
     let shares = ["1/2 --out a", "2/2 --out b"]
         .map(|share| nodes(&scratch.run(&format!("{job} --shard {share}")).json()));
@@ -152,11 +152,11 @@ fn an_analysis_proves_what_the_solver_does() {
 fn training_the_solver_shortens_its_proofs_and_changes_no_result() {
     let scratch = Scratch::new();
     let [little, more] = [1, 150_000].map(|positions| {
-        let train = format!("train-solver --boards 5x6 --threads 1 --out net --positions {positions} --json");
+        let train = format!("train-solver --boards 6x6 --threads 1 --out net --positions {positions} --json");
         assert_eq!(scratch.run(&train).json()["positions"], positions);
-        let job = "solve --game konane-5x6 --costs net --threads 1 --hash 4 --rival-nodes 0 --json";
+        let job = "solve --game konane-5x7 --costs net --threads 1 --hash 4 --rival-nodes 0 --json";
         let solved = scratch.run(job).json();
-        assert_eq!(solved["result"], "loss");
+        assert_eq!(solved["result"], "win");
         solved["nodes"].as_u64().unwrap()
     });
     assert!(2 * more < little, "{more} and {little}");

@@ -110,7 +110,7 @@ mod tests {
                 };
                 let guesses = guess_all(&position);
                 for image in position.images() {
-                    assert_eq!(guess_all(&image).iter().sum::<i32>(), guesses.iter().sum(), "{name}");
+                    assert_eq!(guess_all(&image).iter().sum::<i32>(), guesses.iter().sum::<i32>(), "{name}");
                 }
                 let moves = position.legal_moves();
                 let best = (0..moves.len()).min_by_key(|&at| evaluator.evaluate(&position.play(moves[at])));

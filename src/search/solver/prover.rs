@@ -13,7 +13,8 @@ use crate::search::control::{Monitor, NodeCounter, Stopped};
 const MOST_FOR_FINISHER: Cost = Cost::doublings(6);
 /// From here up, threads tell each other what they are busy with.
 pub const LEAST_SHARED: Cost = Cost::doublings(10);
-/// A position that costs this much, or has taken as many nodes, goes into the checkpoint.
+/// A claim that costs this much, or has taken as many nodes, goes into the checkpoint. Only the nodes count for a
+/// false one, which looks dear however small it is.
 const MILESTONE: Cost = Cost::doublings(22);
 
 pub struct Prover<'a, G: Solvable> {
@@ -82,7 +83,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
         let nodes = self.nodes - nodes;
         self.proofs.store(key, found, nodes);
         if let Some(wins) = found.mover_wins()
-            && known.cost.max(Cost::of_size(nodes as f32)) >= MILESTONE
+            && (!wins && known.cost >= MILESTONE || Cost::of_size(nodes as f32) >= MILESTONE)
         {
             self.proofs.note(&position, Verdict::proven(wins));
         }
