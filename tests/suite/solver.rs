@@ -136,6 +136,14 @@ fn a_proof_that_is_resumed_keeps_what_it_had_done() {
     assert_eq!(solve("--nodes 1000 --out proof --rival-nodes 0")["result"], "win");
 }
 
+/// The net takes it for a loss. Refuting that answer by answer took over twenty million nodes.
+#[test]
+fn a_claim_that_looks_cheap_and_is_false_is_soon_given_up() {
+    let moves = "d4 c4 d6d4 a4c4 b2b4 a2a4 a5a3";
+    let job = "solve --game konane-6x7 --threads 1 --hash 16 --nodes 4000000 --rival-nodes 0 --json --moves";
+    assert_eq!(run(&[job.split(' ').collect(), vec![moves]].concat()).json()["result"], "win");
+}
+
 #[test]
 fn an_analysis_proves_what_the_solver_does() {
     for (game, result) in [("konane-5x7", "win"), ("konane-6x6", "loss")] {

@@ -29,9 +29,17 @@ impl Progress {
         let elapsed = self.spinner.elapsed();
         let count = format!("{} nodes in {} s", grouped(nodes), elapsed.as_secs());
         if let Some(news) = (elapsed >= self.next_line).then(outlook).flatten() {
-            self.spinner.suspend(|| note(format!("{count}: {news}")));
+            self.spinner.suspend(|| note(format!("{count}: {}", in_words(news))));
             self.next_line = elapsed.mul_f64(SPACING).min(elapsed + LONGEST_SILENCE);
         }
         self.spinner.set_message(count);
     }
+}
+
+/// The size is a guess, so it gets two figures.
+fn in_words(outlook: Outlook) -> String {
+    let result = if outlook.wins { "win" } else { "loss" };
+    let size = outlook.left.size() as u64;
+    let unit = 10u64.pow(size.max(10).ilog10() - 1);
+    format!("it looks like a {result}, with about {} positions to go", grouped(size / unit * unit))
 }

@@ -70,6 +70,8 @@ impl<R: Rules> Evaluator<Draughts<R>> for DraughtsEvaluator {
     }
 }
 
+/// Kept out of the search's hot code, where the learned evaluation is the rule.
+#[inline(never)]
 fn material(position: &Position) -> i32 {
     Planes::of(position).0.iter().zip(MATERIAL).map(|(set, worth)| set.count_ones() as i32 * worth).sum()
 }

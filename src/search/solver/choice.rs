@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::prover::{LEAST_SHARED, Prover, Task};
+use super::prover::{LEAST_SHARED, MOST_FOR_FINISHER, Prover, Task};
 use super::{Cost, Estimate, Pass, Solvable};
 use crate::eval::Evaluator;
 use crate::game::{Move, MoveKey};
@@ -40,7 +40,7 @@ pub struct Claim<G> {
 
 impl<G: Solvable> Claim<G> {
     #[inline(always)]
-    pub fn new(position: G, mv: Move, mv_key: MoveKey) -> Self {
+    fn new(position: G, mv: Move, mv_key: MoveKey) -> Self {
         Self { position, key: position.key(), mv, mv_key, estimate: UNPRICED, bonus: Cost::NOTHING }
     }
 }
@@ -51,6 +51,7 @@ pub struct Choice {
     first: usize,
     pub end: usize,
     /// The move that they answer.
+    pub mv: Move,
     last_move: MoveKey,
     /// That of the cheapest, when they were priced.
     pub cost: Cost,
@@ -66,7 +67,7 @@ impl Choice {
 impl<G: Solvable> Prover<'_, G> {
     /// Lists a claim for each move, unless one of them ends the game.
     #[inline(always)]
-    pub(super) fn list_claims(&mut self, position: &G, last_move: MoveKey) -> Result<Choice, Move> {
+    pub(super) fn list_claims(&mut self, position: &G, mv: Move, last_move: MoveKey) -> Result<Choice, Move> {
         let first = self.claims.len();
         self.answers.clear();
         position.generate(&mut self.answers);
@@ -80,7 +81,7 @@ impl<G: Solvable> Prover<'_, G> {
             self.proofs.prefetch(claim.key);
             self.claims.push(claim);
         }
-        Ok(Choice { first, end: self.claims.len(), last_move, cost: Cost::NOTHING })
+        Ok(Choice { first, end: self.claims.len(), mv, last_move, cost: Cost::NOTHING })
     }
 
     /// Brings the claims up to date from the table, and returns the cheapest that is proved.
@@ -153,13 +154,20 @@ impl<G: Solvable> Prover<'_, G> {
 
     /// Works on the cheapest claim until one is through the pass, all are refuted, or all are over the limit.
     /// Returns the best and its estimate, which in the last case has an earlier pass.
+    /// `before` is the position that the choice's move is made in. The root has none, and lists its own counterclaim.
     #[inline(always)]
-    pub(super) fn choose(&mut self, choice: &Choice, task: Task) -> Result<(usize, Estimate), Stopped> {
+    pub(super) fn choose(
+        &mut self,
+        choice: &Choice,
+        before: Option<&G>,
+        task: Task,
+    ) -> Result<(usize, Estimate), Stopped> {
         if let Some(proved) = self.look_up(choice) {
             return Ok(proved);
         }
         self.give_bonuses(choice, task.pass);
         let mut is_thorough = false;
+        let mut counter = None;
         loop {
             let (best, lead) = self.leader(choice);
             let known = self.claims[best].estimate;
@@ -175,6 +183,23 @@ impl<G: Solvable> Prover<'_, G> {
             let least = self.least_cost(choice);
             if least > task.limit {
                 return Ok((best, Estimate::guess(least)));
+            }
+            if let Some(before) = before
+                && task.pass == Pass::EXACT
+                && known.cost > MOST_FOR_FINISHER
+            {
+                let counter = match counter {
+                    Some(listed) => listed,
+                    None => *counter.insert(self.list_counterclaim(before.play(choice.mv))),
+                };
+                if self.claims[counter].estimate.is_proved() {
+                    return Ok((best, Estimate::REFUTED));
+                }
+                if self.claims[counter].estimate.cost < known.cost {
+                    let limit = known.cost + LOYALTY;
+                    self.claims[counter].estimate = self.refine(counter, Task { limit, ..task })?;
+                    continue;
+                }
             }
             let (index, next) = self.rival(choice, best, task.pass).unwrap_or({
                 let lead = if is_thorough { lead } else { lead.min(DISAPPOINTMENT) };
@@ -192,6 +217,19 @@ impl<G: Solvable> Prover<'_, G> {
                 claim.bonus = claim.bonus + LOYALTY;
             }
         }
+    }
+
+    /// Lists the claim that no move of `position` wins, and returns its place. Where that is so, it is far
+    /// cheaper to prove than the claims of the moves are to refute one by one.
+    #[inline(always)]
+    pub(super) fn list_counterclaim(&mut self, position: G) -> usize {
+        let mut claim = Claim::new(position, Move::default(), MoveKey::new(0));
+        claim.estimate = match self.proofs.probe(claim.key) {
+            Some(known) => known,
+            None => Estimate::guess(Cost::of_steps(self.net.evaluate(&position).hundredths())),
+        };
+        self.claims.push(claim);
+        self.claims.len() - 1
     }
 
     #[inline(always)]

@@ -1,9 +1,6 @@
 //! How an unfinished proof stands.
 
-use std::fmt;
-
 use super::{Cost, Proofs, Solvable};
-use crate::text::grouped;
 
 /// Below this, a claim that is being worked on counts as not begun.
 const LEAST_FOLLOWED: Cost = Cost::doublings(16);
@@ -11,8 +8,8 @@ const LEAST_FOLLOWED: Cost = Cost::doublings(16);
 /// The result that looks cheapest to prove for the side to move, and what is left of that proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outlook {
-    wins: bool,
-    left: Cost,
+    pub wins: bool,
+    pub left: Cost,
 }
 
 impl Outlook {
@@ -40,15 +37,6 @@ fn cost_left<G: Solvable>(claim: &G, proofs: &Proofs) -> Option<Cost> {
     };
     let replies = claim.legal_moves().into_iter().filter_map(|mv| cheapest_answer(claim.play(mv)));
     Some(Cost::of_size(replies.map(Cost::size).sum()))
-}
-
-impl fmt::Display for Outlook {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let result = if self.wins { "win" } else { "loss" };
-        let size = self.left.size() as u64;
-        let unit = 10u64.pow(size.max(10).ilog10() - 1);
-        write!(out, "it looks like a {result}, with about {} positions to go", grouped(size / unit * unit))
-    }
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::cpu::call_with_best_isa;
 use crate::game::Move;
 use crate::search::control::{Monitor, NodeCounter, Stopped};
 
-const MOST_FOR_FINISHER: Cost = Cost::doublings(6);
+pub const MOST_FOR_FINISHER: Cost = Cost::doublings(6);
 /// From here up, threads tell each other what they are busy with.
 pub const LEAST_SHARED: Cost = Cost::doublings(10);
 /// A claim that costs this much, or has taken as many nodes, goes into the checkpoint. Only the nodes count for a
@@ -143,7 +143,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
             let others = open.max(0.0) + if task.pass == Pass::EXACT { 0.0 } else { done };
             let limit =
                 if task.limit < Cost::MOST { Cost::of_size(task.limit.size() - others) } else { Cost::MOST };
-            let (_, found) = self.choose(&choice, Task { limit, ..task })?;
+            let (_, found) = self.choose(&choice, Some(position), Task { limit, ..task })?;
             if found == Estimate::REFUTED {
                 return Ok(found);
             }
@@ -168,7 +168,7 @@ impl<'a, G: Solvable> Prover<'a, G> {
         for index in 0..self.moves.len() {
             self.visit()?;
             let mv = self.moves[index];
-            match self.list_claims(&position.play(mv), position.move_key(mv)) {
+            match self.list_claims(&position.play(mv), mv, position.move_key(mv)) {
                 Ok(choice) => self.choices.push(choice),
                 Err(_last_move) => ended += 1.0,
             }

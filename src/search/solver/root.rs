@@ -1,6 +1,5 @@
 //! The top of a proof. One more claim joins those of the moves there: that the side to move loses.
 
-use super::choice::Claim;
 use super::prover::{Prover, Task};
 use super::{Cost, Estimate, Pass, Solvable};
 use crate::game::{Move, MoveKey};
@@ -28,7 +27,7 @@ impl<G: Solvable> Prover<'_, G> {
     fn find_among(&mut self, position: &G, task: Task, may_lose: bool) -> Result<Finding, Stopped> {
         self.claims.clear();
         let no_move = MoveKey::new(0);
-        let mut choice = match self.list_claims(position, no_move) {
+        let mut choice = match self.list_claims(position, Move::default(), no_move) {
             Ok(choice) => choice,
             Err(last) => {
                 return Ok(Finding { winning_move: Some(last), estimate: Estimate::exact(Cost::NOTHING) });
@@ -36,7 +35,7 @@ impl<G: Solvable> Prover<'_, G> {
         };
         let moves = choice.claims();
         if may_lose || moves.is_empty() {
-            self.claims.push(Claim::new(*position, Move::default(), no_move));
+            self.list_counterclaim(*position);
             choice.end += 1;
         }
         let (mut best, mut estimate) = self.look_up(&choice).unwrap_or_else(|| {
@@ -48,7 +47,7 @@ impl<G: Solvable> Prover<'_, G> {
                 break;
             }
             if !pass.trusts(estimate.cost) || pass == task.pass || pass == Pass::ROUGHEST {
-                (best, estimate) = self.choose(&choice, Task { pass, ..task })?;
+                (best, estimate) = self.choose(&choice, None, Task { pass, ..task })?;
                 if estimate.pass > pass {
                     break;
                 }
