@@ -4,9 +4,12 @@
 //! fitted to each slice predicts the entry from five of them, and an arithmetic coder spends bits only
 //! on surprises. An entry that nobody will read is made whatever was predicted.
 
+use std::cell::Cell;
+
 use rayon::prelude::*;
 
 use super::range_coder::{Decoder, Encoder};
+use super::runs::Runs;
 use super::slice::Slice;
 use super::value::Value;
 use crate::container::Fields;
@@ -98,11 +101,13 @@ struct Frequencies {
 }
 
 impl Coder for Frequencies {
+    #[inline(always)]
     fn code(&mut self, bit: bool, decision: usize, _: u16) -> bool {
         self.decisions[decision][usize::from(bit)] += 1;
         bit
     }
 
+    #[inline(always)]
     fn observe(&mut self, context: usize, class: u8) {
         self.classes[context][usize::from(class)] += 1;
     }
@@ -190,36 +195,29 @@ impl Model {
     fn code_block(&self, coder: &mut impl Coder, number: u64, values: &mut [u8]) {
         let mut classes = [0u8; MARGIN + BLOCK];
         let mut done = 0;
-        let mut last_uncommon = Value::DRAW.0;
+        let (mut class, mut last_uncommon) = (0, Value::DRAW.0);
+        let mut runs = Runs::from(self.slice, number * BLOCK as u64);
         while done < values.len() {
-            let (run, back) = self.run_at(number * BLOCK as u64 + done as u64);
+            let (run, back) = runs.next();
             let end = values.len().min(done + run);
-            for (at, value) in (MARGIN + done..).zip(&mut values[done..end]) {
-                let near = |distance: usize| usize::from(classes[at - distance]);
+            let classes = Cell::from_mut(&mut classes[..]).as_slice_of_cells();
+            let behind = |distance: usize| &classes[MARGIN + done - distance..][..end - done];
+            let (here, near) = (behind(0), [behind(back), behind(back + 1), behind(5), behind(2 * back)]);
+            let values = &mut values[done..][..here.len()];
+            for at in 0..here.len() {
+                let near = |which: usize| usize::from(near[which][at].get());
                 let context =
-                    (near(1) | near(back) << 2 | near(back + 1) << 4 | near(5) << 6 | near(2 * back) << 8)
+                    (usize::from(class) | near(0) << 2 | near(1) << 4 | near(2) << 6 | near(3) << 8)
                         % CONTEXTS;
-                let class = self.code_class(coder, context, *value);
-                classes[at] = class;
-                *value = match COMMON.get(usize::from(class)) {
+                class = self.code_class(coder, context, values[at]);
+                here[at].set(class);
+                values[at] = match COMMON.get(usize::from(class)) {
                     Some(common) => common.0,
-                    None => self.code_uncommon(coder, context, *value, &mut last_uncommon),
+                    None => self.code_uncommon(coder, context, values[at], &mut last_uncommon),
                 };
             }
             done = end;
         }
-    }
-
-    /// From one entry to the next, one piece moves along the board. This gives how many entries are
-    /// left until it starts again, and how far back it last stood on the same square.
-    fn run_at(&self, index: u64) -> (usize, usize) {
-        let Some(group) = self.slice.groups().into_iter().rfind(|group| group.count > 0) else {
-            return (BLOCK, 1);
-        };
-        let places = group.places(index % group.placements());
-        let (length, place) =
-            places.fold((0, group.placements() as usize), |(_, higher), place| (higher, place));
-        (length - place, (length - usize::from(group.count > 1)).max(1))
     }
 
     #[inline(always)]

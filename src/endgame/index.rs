@@ -48,9 +48,15 @@ impl Group {
         Self { count: usize::from(count % MOST_PIECES), size, first_place: 0, has_runs }
     }
 
+    /// The squares that one of them may stand on.
+    #[inline(always)]
+    pub fn place_count(self) -> usize {
+        self.size.square_count() - self.first_place
+    }
+
     #[inline(always)]
     pub fn placements(self) -> u64 {
-        BINOMIAL[self.count][(self.size.square_count() - self.first_place) % 64]
+        BINOMIAL[self.count][self.place_count() % 64]
     }
 
     /// The number of ranks: each placement with no run, and then with each run of each king.

@@ -9,6 +9,7 @@ mod index;
 mod probe;
 mod range_coder;
 mod ranking;
+mod runs;
 mod slice;
 mod store;
 mod tables;

@@ -66,6 +66,7 @@ impl Slice {
         (count(0) << 9 | count(1) << 6 | count(2) << 3 | count(3)) % Self::IDS
     }
 
+    #[inline(always)]
     pub fn pieces(self) -> u8 {
         self.0.iter().sum()
     }
@@ -75,6 +76,7 @@ impl Slice {
     }
 
     /// The same material with the other side to move.
+    #[inline(always)]
     pub fn mirror(self) -> Self {
         let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
         Self([enemy_men, own_men, enemy_kings, own_kings], self.1)
@@ -82,9 +84,14 @@ impl Slice {
 
     /// The slice that the mover's crowning leads to, if the mover has a man and the game goes on.
     pub fn after_crowning(self) -> Option<Self> {
+        (self.0[0] > 0).then(|| self.with_man_crowned().mirror()).filter(|slice| slice.is_valid())
+    }
+
+    /// The mover must have a man.
+    #[inline(always)]
+    pub fn with_man_crowned(self) -> Self {
         let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
-        Some(Self([own_men.checked_sub(1)?, enemy_men, own_kings + 1, enemy_kings], self.1).mirror())
-            .filter(|slice| slice.is_valid())
+        Self([own_men - 1, enemy_men, own_kings + 1, enemy_kings], self.1)
     }
 
     #[inline(always)]
@@ -106,6 +113,7 @@ impl Slice {
 
     /// Whether this is one of the endings with a lone king, where the count towards a draw runs on
     /// through men's moves. Distances there add up across slices, so they are stored exactly.
+    #[inline(always)]
     pub fn has_exact_distances(self) -> bool {
         let [own_men, enemy_men, own_kings, enemy_kings] = self.0;
         own_kings > 0

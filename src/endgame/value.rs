@@ -23,10 +23,12 @@ impl Value {
     /// The greatest distance that fits. Only a game with no move limit can need more.
     pub const LONGEST: u8 = 124;
 
+    #[inline(always)]
     pub const fn loss(distance: u8) -> Self {
         Self(1 + distance)
     }
 
+    #[inline(always)]
     pub const fn win(distance: u8) -> Self {
         Self::loss(distance).reversed()
     }
@@ -37,6 +39,7 @@ impl Value {
         Self((2 * Self::DRAW.0).saturating_sub(self.0))
     }
 
+    #[inline(always)]
     pub fn at_end(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Loss => Self::loss(0),
@@ -90,6 +93,9 @@ impl Value {
 
 /// Somewhere to find the values that tables hold: in files, or in memory during a build.
 pub trait Source {
+    /// Whether `stored` has a position even if a capture must be made.
+    const HAS_CAPTURES: bool = false;
+
     /// The value of a position with pieces on both sides and no capture that must be made.
     fn stored<R: Rules>(&self, game: &Draughts<R>) -> Option<Value>;
 
@@ -98,7 +104,7 @@ pub trait Source {
     fn value<R: Rules>(&self, game: &Draughts<R>, scratch: &mut Vec<Move>) -> Option<Value> {
         if game.position.own == 0 || game.is_won_by_crowning() {
             Some(Value::at_end(game.outcome_without_moves()))
-        } else if game.tension() == Tension::MustCapture {
+        } else if !Self::HAS_CAPTURES && game.tension() == Tension::MustCapture {
             call_with_best_isa!(Self::best_move_value, self, game, scratch)
         } else {
             self.stored(game)

@@ -1,9 +1,15 @@
 //! Building tables: which slices to make, what that will cost, and making them one pair at a time.
 
+mod captures;
+mod entries;
 mod expanded;
-mod half;
+mod grid;
 mod layers;
-mod retrograde;
+mod placements;
+mod quiet_moves;
+mod side;
+mod solve;
+mod strips;
 mod verify;
 
 use std::path::{Path, PathBuf};
@@ -19,10 +25,16 @@ use crate::files::{Kind, Output};
 use crate::game::draughts::{Draughts, Position, Rules, Variant};
 use crate::game::{AnyGame, with_draughts};
 use crate::shard::Shard;
-use expanded::Expanded;
+use captures::Wanted;
+use entries::Entries;
+use expanded::{AddCaptures, Expanded};
+use grid::Grid;
+use quiet_moves::SliceRules;
+use side::Side;
+use solve::RulesOf;
 
 /// Measured on the five-piece tables of the international game, and rounded up.
-const THREAD_SECONDS_PER_ENTRY: f64 = 200e-9;
+const THREAD_SECONDS_PER_ENTRY: f64 = 60e-9;
 const DISK_BYTES_PER_ENTRY: f64 = 0.03;
 
 /// A slice and its mirror, which lead to each other and are solved together.
@@ -36,32 +48,45 @@ impl Pair {
         })
     }
 
-    /// The slices that its crownings lead to, and all those with fewer pieces.
-    fn needs(&self) -> Vec<Slice> {
-        let mut needed = Slice::up_to(self.0[0].pieces() - 1, self.0[0].1);
-        needed.extend(self.0.iter().filter_map(|slice| slice.after_crowning()));
-        needed.dedup();
-        needed
+    /// All the slices with fewer pieces, and those that its crownings lead to.
+    fn needs(&self) -> Vec<(Slice, Wanted)> {
+        let smaller = Slice::up_to(self.0[0].pieces() - 1, self.0[0].1).into_iter();
+        let crowned = self.0.iter().filter_map(|slice| slice.after_crowning());
+        smaller
+            .map(|slice| (slice, Wanted::All))
+            .chain(crowned.map(|slice| (slice, Wanted::AfterCrowning)))
+            .collect()
+    }
+
+    fn entries(&self) -> u64 {
+        self.0.iter().map(|slice| slice.entries()).sum()
+    }
+
+    fn memory(&self, threads: u64) -> u64 {
+        let slice = self.0[0];
+        let [men, enemy_men, ..] = slice.groups();
+        let grids = threads.min(men.ranks() * enemy_men.ranks())
+            * (Grid::memory_for(slice) + Grid::memory_for(slice.mirror()));
+        let own: u64 = self.0.iter().map(|&slice| Entries::memory_for(slice) + Side::memory_for(slice)).sum();
+        own + grids + self.needs().iter().map(|(slice, _)| slice.entries()).sum::<u64>()
     }
 }
 
-fn entries(slices: &[Slice]) -> u64 {
-    slices.iter().map(|slice| slice.entries()).sum()
-}
-
-/// Told of the entries done.
-type Progress<'a> = &'a dyn Fn(u64);
-
 /// The parts of a build that are compiled for each rule set.
 struct Kernels {
-    solve: fn(&[Slice], &Expanded, Progress) -> Vec<half::Solved>,
-    find_error: fn(Slice, &Expanded, Progress) -> Option<Position>,
+    add_captures: AddCaptures,
+    rules_of: RulesOf,
+    find_error_by_playing: fn(Slice, &Expanded, usize) -> Option<Position>,
 }
 
 impl Kernels {
     fn of(game: &AnyGame) -> Result<Self> {
         fn of_rules<R: Rules>(_: Draughts<R>) -> Kernels {
-            Kernels { solve: retrograde::solve::<R>, find_error: verify::find_error::<R> }
+            Kernels {
+                add_captures: captures::add::<R>,
+                rules_of: SliceRules::new::<R>,
+                find_error_by_playing: verify::find_error_by_playing::<R>,
+            }
         }
         with_draughts!(game, game => of_rules(game)).context("there are tables for draughts only")
     }
@@ -103,34 +128,34 @@ impl Build {
     }
 
     pub fn estimate(&self, threads: usize) -> Estimate {
-        let total: u64 = self.to_make.iter().map(|pair| entries(&pair.0)).sum();
-        let memory =
-            |pair: &Pair| pair.0.iter().copied().map(half::memory_for).sum::<u64>() + entries(&pair.needs());
+        let total: u64 = self.to_make.iter().map(Pair::entries).sum();
         Estimate {
             slices: self.to_make.iter().map(|pair| pair.0.len()).sum(),
             entries: total,
             time: Duration::from_secs_f64(total as f64 * THREAD_SECONDS_PER_ENTRY / threads as f64),
             disk_bytes: (total as f64 * DISK_BYTES_PER_ENTRY) as u64,
-            memory_bytes: self.to_make.iter().map(memory).max().unwrap_or(0),
+            memory_bytes: self.to_make.iter().map(|pair| pair.memory(threads as u64)).max().unwrap_or(0),
         }
     }
 
     /// Makes the slices on the current rayon pool, telling `progress` of the entries done. Returns the
     /// slices that had to wait for another share's.
     pub fn run(&mut self, rules: &AnyGame, progress: &dyn Fn(Slice, u64)) -> Result<Vec<Slice>> {
-        let Kernels { solve, .. } = Kernels::of(rules)?;
+        let Kernels { add_captures, rules_of, .. } = Kernels::of(rules)?;
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot create {}", self.folder.display()))?;
-        let mut finished = Expanded::new();
+        let mut finished = Expanded::new(add_captures);
         let mut waiting = Vec::new();
         for pair in std::mem::take(&mut self.to_make) {
             let needed = pair.needs();
-            if needed.iter().any(|&slice| self.tables.file(slice).is_none()) {
+            if needed.iter().any(|&(slice, _)| self.tables.file(slice).is_none()) {
                 waiting.extend(pair.0);
                 continue;
             }
             finished.load(&needed, &self.tables)?;
-            for solved in solve(&pair.0, &finished, &|entries| progress(pair.0[0], entries)) {
+            for solved in
+                solve::solve(&pair.0, rules_of, &mut finished, &|entries| progress(pair.0[0], entries))
+            {
                 ensure!(
                     solved.counts.longest < Value::LONGEST.into(),
                     "{} has wins that take {} plies or more to make progress, which a table cannot hold",
@@ -151,24 +176,26 @@ impl Build {
 
     /// Checks every position in the folder against its successors. Returns the slices checked.
     pub fn verify(&self, rules: &AnyGame, progress: &dyn Fn(Slice, u64)) -> Result<usize> {
-        let Kernels { find_error, .. } = Kernels::of(rules)?;
-        let mut expanded = Expanded::new();
+        let Kernels { add_captures, rules_of, find_error_by_playing } = Kernels::of(rules)?;
+        let mut expanded = Expanded::new(add_captures);
         let mut checked = 0;
         for pair in Pair::all(self.pieces, Layout::of(&self.game.rules)) {
-            let needed = [pair.needs(), pair.0.clone()].concat();
-            if needed.iter().all(|&slice| self.tables.file(slice).is_some()) {
+            let mut needed = pair.needs();
+            needed.extend(pair.0.iter().map(|&slice| (slice, Wanted::AllAndWhichTheyAre)));
+            if needed.iter().all(|&(slice, _)| self.tables.file(slice).is_some()) {
                 expanded.load(&needed, &self.tables)?;
-                for slice in pair.0 {
-                    if let Some(position) = find_error(slice, &expanded, &|entries| progress(slice, entries))
-                    {
-                        bail!(
-                            "{} is wrong: {} disagrees with its successors",
-                            slice.file_name(),
-                            position.fen(&self.game.rules)
-                        );
-                    }
-                    checked += 1;
+                let by_playing =
+                    |&slice| Some((slice, find_error_by_playing(slice, &expanded, verify::SAMPLE)?));
+                let error =
+                    verify::find_error(&pair.0, rules_of, &expanded, &|entries| progress(pair.0[0], entries));
+                if let Some((slice, position)) = error.or_else(|| pair.0.iter().find_map(by_playing)) {
+                    bail!(
+                        "{} is wrong: {} disagrees with its successors",
+                        slice.file_name(),
+                        position.fen(&self.game.rules)
+                    );
                 }
+                checked += pair.0.len();
             }
         }
         Ok(checked)

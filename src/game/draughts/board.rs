@@ -212,7 +212,7 @@ macro_rules! each_direction {
         })+
     }};
 }
-pub(super) use each_direction;
+pub(crate) use each_direction;
 
 /// For each square and direction, the squares from there to the edge.
 static RAYS: [[Bitboard; 8]; 64] = {

@@ -26,7 +26,6 @@ pub use draws::Draws;
 pub use king_runs::{KingRuns, Run};
 pub use naming::{SquareNames, column_of};
 pub use position::{Position, WHITE};
-pub use quiet::king_reach;
 use rules::Fmjd;
 pub use rules::{Kings, RuleSet, Rules, TableSet, Variant};
 pub use size::Size;

@@ -14,7 +14,7 @@ pub fn forward_rotations(player: Player) -> [u32; 2] {
 
 /// The squares that a king on `from` can move to.
 #[inline(always)]
-pub fn king_reach<R: Rules>(from: Square, occupied: Bitboard) -> Bitboard {
+fn king_reach<R: Rules>(from: Square, occupied: Bitboard) -> Bitboard {
     let mut reach = 0;
     each_direction!(direction => {
         reach |= if R::KINGS_FLY {
