@@ -1,4 +1,4 @@
-//! The values of the positions with a capture that must be made. They depend on smaller slices alone, so they come first.
+//! The values of the positions with a capture that must be made. They depend on smaller slices alone.
 
 use rayon::prelude::*;
 

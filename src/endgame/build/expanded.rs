@@ -13,13 +13,20 @@ pub type AddCaptures = fn(Slice, Wanted, &Expanded);
 
 /// By slice id. A slice that is not loaded is empty.
 pub struct Expanded {
-    slices: Vec<(Entries, Option<Wanted>)>,
+    slices: Vec<Held>,
     add_captures: AddCaptures,
+}
+
+#[derive(Default)]
+struct Held {
+    entries: Entries,
+    /// Those that have been worked out, if it is loaded.
+    captures: Option<Wanted>,
 }
 
 impl Expanded {
     pub fn new(add_captures: AddCaptures) -> Self {
-        Self { slices: std::iter::repeat_with(Default::default).take(Slice::IDS).collect(), add_captures }
+        Self { slices: std::iter::repeat_with(Held::default).take(Slice::IDS).collect(), add_captures }
     }
 
     /// Holds exactly those of `needed` that `tables` has. Each must come after all the smaller slices.
@@ -27,17 +34,17 @@ impl Expanded {
         let mut kept = Self::new(self.add_captures);
         for &(slice, wanted) in needed {
             let held = &mut self.slices[slice.id()];
-            if held.1 >= Some(wanted) {
+            if held.captures >= Some(wanted) {
                 if wanted < Wanted::AllAndWhichTheyAre {
-                    held.0.forget_which_are_forced();
-                    held.1 = held.1.min(Some(Wanted::All));
+                    held.entries.forget_which_are_forced();
+                    held.captures = held.captures.min(Some(Wanted::All));
                 }
                 kept.slices[slice.id()] = std::mem::take(held);
             }
         }
         *self = kept;
         for &(slice, wanted) in needed {
-            if let Some(file) = tables.file(slice).filter(|_| self.slices[slice.id()].1.is_none()) {
+            if let Some(file) = tables.file(slice).filter(|_| self.slices[slice.id()].captures.is_none()) {
                 self.add(slice, file.expand()?, wanted);
             }
         }
@@ -45,17 +52,18 @@ impl Expanded {
     }
 
     pub fn add(&mut self, slice: Slice, values: Vec<u8>, wanted: Wanted) {
-        self.slices[slice.id()] = (Entries::new(values, wanted == Wanted::AllAndWhichTheyAre), Some(wanted));
+        let entries = Entries::new(values, wanted == Wanted::AllAndWhichTheyAre);
+        self.slices[slice.id()] = Held { entries, captures: Some(wanted) };
         (self.add_captures)(slice, wanted, self);
     }
 
     pub fn take(&mut self, slice: Slice) -> Entries {
-        std::mem::take(&mut self.slices[slice.id()]).0
+        std::mem::take(&mut self.slices[slice.id()]).entries
     }
 
     #[inline(always)]
     pub fn of(&self, slice: Slice) -> &Entries {
-        &self.slices[slice.id()].0
+        &self.slices[slice.id()].entries
     }
 }
 

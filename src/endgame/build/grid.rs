@@ -1,5 +1,5 @@
-//! The positions of a slice that have the same men: a row for each placement of the mover's kings, and a column for each
-//! of the enemy's.
+//! The positions of a slice that have the same men: a row for each placement of the mover's kings, and a column
+//! for each of the enemy's.
 //!
 //! A king's move leads from a row of one grid to a column of its mirror. So each grid keeps the other's values turned
 //! round, and a move is tried for a whole band of columns at once, in vectors of bytes.
@@ -111,7 +111,8 @@ impl<'a> Grid<'a> {
                 each_lane!(lane < N => {
                     let unsolved = or_else(exits[lane].max(least.0), side.rules.blocked.0);
                     let is_quiet = open[lane] != 0;
-                    values[lane] = real[lane] & if is_quiet && start == Start::Unsolved { unsolved } else { values[lane] };
+                    let starts_afresh = is_quiet && start == Start::Unsolved;
+                    values[lane] = real[lane] & if starts_afresh { unsolved } else { values[lane] };
                     exits[lane] = if is_quiet { exits[lane] } else { values[lane] };
                     open[lane] = if exits[lane] < Value::win(1).0 { open[lane] } else { 0 }
                 });

@@ -33,7 +33,7 @@ use quiet_moves::SliceRules;
 use side::Side;
 use solve::RulesOf;
 
-/// Measured on the five-piece tables of the international game, and rounded up.
+/// Measured on the five-piece and six-piece tables of the international game, and rounded up.
 const THREAD_SECONDS_PER_ENTRY: f64 = 60e-9;
 const DISK_BYTES_PER_ENTRY: f64 = 0.03;
 

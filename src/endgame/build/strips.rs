@@ -1,8 +1,8 @@
 //! The captures of many positions at once, for the rules in which only the number of pieces taken counts.
 //!
-//! A strip is the positions that differ in the square of one of the mover's pieces, the *rover*. When the rover captures,
-//! all the squares from which it could set out have the same value. When another piece does, the rover can only be in the
-//! way. Every part of a capture is counted as a move, so the longest that the rover allows comes out on top.
+//! A strip is the positions that differ in the square of one of the mover's pieces, the *rover*. When the rover
+//! captures, all the squares from which it could set out have the same value. When another piece does, the rover can
+//! only be in the way. Every part of a capture counts as a move, so the longest that the rover allows comes out on top.
 
 use std::marker::PhantomData;
 
