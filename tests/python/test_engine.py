@@ -4,6 +4,7 @@ import _thread
 import dataclasses
 import multiprocessing
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -83,6 +84,15 @@ def test_a_bad_setting_is_a_value_error(settings, limits, message):
         damier.Engine(**settings).analyse(damier.Board(), **limits)
 
 
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell's background job starts with Ctrl-C ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
 @pytest.mark.parametrize(("task", "game"), [("analyse", "international"), ("solve", "konane")])
 def test_another_thread_runs_during_a_search_and_its_ctrl_c_stops_it(task, game):
     engine, board = damier.Engine(), damier.Board(game=game)
