@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow:
     let &Arguments { games, nodes, window, epochs, rate, lambda, test_games, test_nodes, seed, .. } =
         arguments;
     let recipe = Recipe { games, nodes, window, epochs, rate, lambda, test_games, test_nodes, seed };
-    let tables = super::tables::open(start.description);
+    let tables = super::tables::open_for_self_play(start.description);
     let mut learner = Learner::open(&arguments.folder, start, arguments.from.clone(), &tables)?;
     let interrupted = interruptions()?;
     let pool = arguments.workers.pool()?;

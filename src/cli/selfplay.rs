@@ -47,7 +47,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, &start: &AnyGame, console: Console) -> anyhow::Result<()> {
     let &Arguments { games, nodes, seed, shard, .. } = arguments;
     let weights = &arguments.weights.weights_for(&start).map_err(anyhow::Error::msg)?;
-    let tables = &super::tables::open(start.description);
+    let tables = &super::tables::open_for_self_play(start.description);
     let job = SelfPlay { start, weights, tables, games, nodes, seed, shard };
     let interrupted = interruptions()?;
     let bar = progress_bar(games / shard.count());

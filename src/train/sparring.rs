@@ -31,7 +31,7 @@ const LONGEST_GAME: usize = 600;
 pub struct Sparring<'a> {
     searcher: Searcher<AnyGame>,
     weights: &'a Weights,
-    /// For labels only: a search that leaned on them would teach the net to need them.
+    /// The search uses them too, so that the net learns what they know of the endings just beyond them.
     tables: &'a Tables,
     nodes: u64,
 }
@@ -109,9 +109,8 @@ impl<'a> Sparring<'a> {
 
     fn search(&mut self, game: &History<AnyGame>, nodes: u64) -> (Move, Logit) {
         let control = Control::new();
-        let no_tables = Tables::default();
         let limits = Limits { nodes: Some(nodes.saturating_mul(OVERRUN)), ..Limits::default() };
-        let request = Request::plain(limits, &control, &no_tables, self.weights);
+        let request = Request::plain(limits, &control, self.tables, self.weights);
         let report = self.searcher.run(game, &request, &mut |report| {
             if report.nodes >= nodes || report.score().is_decisive() {
                 control.stop();
@@ -135,4 +134,21 @@ fn ending(game: &History<AnyGame>, exact: Option<Outcome>, plies_in_tables: usiz
     let is_idle = position.draw_counter().is_some_and(|counter| counter.plies >= patience(counter.limit));
     (is_idle || plies_in_tables >= PLIES_IN_TABLES || game.moves().len() >= LONGEST_GAME)
         .then(|| exact.unwrap_or(Outcome::Draw))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::WeightsSource;
+    use crate::game::{Notation, catalogue};
+
+    #[test]
+    fn a_capture_into_a_won_table_is_labelled_as_won() {
+        let start = AnyGame::start("international").unwrap();
+        let weights = WeightsSource::BuiltIn.weights_for(&start).unwrap();
+        let game = History::new(start.parse_position("W:WK47,K48,28:B1,23").unwrap());
+        let label = |tables| Sparring::new(&weights, &tables, 10).unwrap().search(&game, 10).1.outcome();
+        assert_eq!(label(Tables::open(catalogue::DEFAULT, 4, None)), Some(Outcome::Win));
+        assert_eq!(label(Tables::default()), None);
+    }
 }
