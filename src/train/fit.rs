@@ -15,7 +15,7 @@ use super::konane_format_1::WindowModel;
 use super::model::{Lesson, Model, flat_mut};
 use super::policy;
 use super::record::expectation;
-use super::samples::{Data, FRAMES_PER_LOAD};
+use super::samples::Data;
 use crate::cpu::vectorised;
 use crate::eval::{Weights, WeightsSource};
 use crate::files::{Kind, Output};
@@ -102,16 +102,15 @@ impl Fit {
             (0..rayon::current_num_threads()).map(|_| bytemuck::zeroed_box()).collect();
         while adam.epochs < self.epochs {
             let rng = &mut rng(adam.epochs + 1);
-            let mut places = data.training.clone();
-            places.shuffle(rng);
-            let loads = places.len().div_ceil(FRAMES_PER_LOAD);
+            let loads = data.shuffled_loads(rng);
             let mut loss = 0.0;
             let mut positions = 0;
             let mut done = 0.0;
-            for (load, places) in places.chunks(places.len().div_ceil(loads)).enumerate() {
+            for (load, places) in loads.iter().enumerate() {
                 let samples = data.load(model, places, self.lambda, rng)?;
                 for (at, batch) in samples.chunks(BATCH).enumerate() {
-                    let of_epoch = (load as f32 + (at * BATCH) as f32 / samples.len() as f32) / loads as f32;
+                    let of_epoch =
+                        (load as f32 + (at * BATCH) as f32 / samples.len() as f32) / loads.len() as f32;
                     done = (adam.epochs as f32 + of_epoch) / self.epochs as f32;
                     loss += learn(model, &mut adam, &mut gradients, batch, self.rate * (1.0 - done));
                 }

@@ -4,7 +4,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::konane::KonaneModel;
-use super::samples::{Data, FRAMES_PER_LOAD};
+use super::samples::Data;
 use crate::eval::konane::HUNDREDTHS_PER_LOGIT;
 use crate::eval::konane::Net;
 use crate::eval::konane::arms::{ENTRIES, Patterns, Sight, Sights, fit, mirror_images};
@@ -24,13 +24,11 @@ pub fn learn(net: &Net, data: &Data, seed: u64) -> anyhow::Result<Box<Policy>> {
     let shared = (0..WEIGHTS).map(|place| place.min(place / ENTRIES * ENTRIES + images[place % ENTRIES]));
     let mut pupil =
         Pupil { net, sights: Sights::default(), shared: shared.collect(), weights: vec![0.0; WEIGHTS] };
-    let mut places = data.training.clone();
-    places.shuffle(rng);
-    let loads = places.len().div_ceil(FRAMES_PER_LOAD);
-    for (load, places) in places.chunks(places.len().div_ceil(loads)).enumerate() {
+    let loads = data.shuffled_loads(rng);
+    for (load, places) in loads.iter().enumerate() {
         let samples = data.load(&KonaneModel::new(), places, 0.0, rng)?;
         for (at, (position, _)) in samples.iter().enumerate() {
-            let rate = RATE * (1.0 - (load as f32 + at as f32 / samples.len() as f32) / loads as f32);
+            let rate = RATE * (1.0 - (load as f32 + at as f32 / samples.len() as f32) / loads.len() as f32);
             match_family!(position, Draughts(_) => {}, Konane(position) => pupil.learn(&position, rate));
         }
     }

@@ -11,7 +11,7 @@ use super::model::Model;
 use crate::game::{AnyGame, Notation};
 
 /// The frames that are read and shuffled together: about half a million positions.
-pub const FRAMES_PER_LOAD: usize = 160;
+const FRAMES_PER_LOAD: usize = 160;
 /// One frame in this many is held out, up to one load. Positions of one game never fall on both sides.
 const HELD_OUT_EVERY: usize = 50;
 
@@ -43,6 +43,14 @@ impl<'a> Data<'a> {
                 .collect()
         };
         Ok(Self { start, training: share(false), held_out: share(true) })
+    }
+
+    /// The training frames in a new order, cut into loads of about one size.
+    pub fn shuffled_loads(&self, rng: &mut impl Rng) -> Vec<Vec<Place<'a>>> {
+        let mut places = self.training.clone();
+        places.shuffle(rng);
+        let loads = places.len().div_ceil(FRAMES_PER_LOAD);
+        places.chunks(places.len().div_ceil(loads)).map(<[_]>::to_vec).collect()
     }
 
     /// The samples of some frames with their targets, shuffled.
