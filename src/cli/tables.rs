@@ -74,7 +74,7 @@ pub fn open(game: &Description) -> Tables {
     tables
 }
 
-/// Self-play comes to every kind of ending, and a cache that suits one game would cost it a third of its speed.
+/// Self-play comes to every kind of ending, so a cache that suits one game would keep expanding the same blocks.
 pub fn open_for_self_play(game: &Description) -> Tables {
     const CACHE_BYTES: u64 = 512 << 20;
     open(game).with_cache(CACHE_BYTES)
