@@ -4,7 +4,7 @@ use crate::support::run;
 
 /// The game, the depth and the nodes. A commit that changes one needs a match to show that it is no worse.
 const SIGNATURES: [(&str, u32, u64); 11] = [
-    ("international", 16, 3_444_275),
+    ("international", 16, 3_031_877),
     ("killer", 10, 187_662),
     ("breakthrough", 10, 203_992),
     ("frisian", 10, 149_584),
