@@ -226,7 +226,7 @@ fn reductions_do_not_hide_the_shots_of_compositions() {
 #[test]
 fn a_lead_fades_as_kings_move_towards_a_draw() {
     let [fresh, halfway] = [0, 24].map(|plies| {
-        let fen = format!("W:WK46,K47,K48,K50:BK1,K2:H{plies}");
+        let fen = format!("W:WK46,K47,K48,K49,K50:BK1,K2:H{plies}");
         let mut engine = engine(history("international", &fen, ""), Algorithm::AlphaBeta, 1);
         engine.options_mut().set_table_pieces(0).unwrap();
         search(&mut engine, Some(1), None).score().men()
