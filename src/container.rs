@@ -70,6 +70,15 @@ impl Format {
         Ok((game, length.saturating_add(HEADER_BYTES as u64)))
     }
 
+    /// As `header`, without reading the rest of the file.
+    pub fn header_of(&self, path: &Path) -> Result<(String, u64), String> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut bytes))
+            .map_err(|cause| cause.to_string())?;
+        self.header(&bytes)
+    }
+
     /// The payload of the one frame that `bytes` should be, if it is for `game` and is whole.
     pub fn unwrap<'a>(&self, game: &str, bytes: &'a [u8]) -> Result<&'a [u8], String> {
         let (found, length) = self.header(bytes)?;

@@ -1,16 +1,15 @@
 //! `damier verify`: check a certificate that `solve` wrote.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use serde_json::json;
 
 use super::console::{Console, spinner};
 use crate::files::read_whole;
-use crate::search::certificate::{Claim, check};
+use crate::machine;
+use crate::search::certificate::{Claim, FORMAT, check};
 use crate::text::grouped;
-
-const LARGEST_FILE: u64 = 4 << 30;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +19,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { file }: &Arguments, console: Console) -> anyhow::Result<()> {
     let waiting = spinner();
-    let checked = read_whole(file, LARGEST_FILE).and_then(|bytes| check(&bytes));
+    let checked = read(file).and_then(|bytes| check(&bytes));
     drop(waiting);
     let (claim, lost) = checked.map_err(|cause| anyhow!("{} proves nothing: {cause}", file.display()))?;
     let position = position_text(&claim);
@@ -31,6 +30,14 @@ pub fn run(Arguments { file }: &Arguments, console: Console) -> anyhow::Result<(
         grouped(lost as u64)
     ))?;
     Ok(console.json(json!({ "result": result, "position": position, "positions": lost }))?)
+}
+
+/// Only memory limits what `solve` writes, so only memory limits this. Another kind of file is refused unread.
+fn read(file: &Path) -> Result<Vec<u8>, String> {
+    if file.is_file() {
+        FORMAT.header_of(file)?;
+    }
+    read_whole(file, machine::memory_bytes().unwrap_or(u64::MAX))
 }
 
 /// From the claim itself, so that what is shown is what was checked.

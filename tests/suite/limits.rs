@@ -64,6 +64,7 @@ fn what_is_too_large_is_refused_before_it_is_held() {
         ("book show --book huge", "the limit is 256 MB"),
         ("analyse --weights huge", "the limit is 16 MB"),
         ("solve --game konane-4x4 --out huge.proof", "the limit is 4096 MB"),
+        ("verify huge", "it is not a certificate"),
         ("train huge --out weights", "not a file of Damier's self-play"),
         ("analyse --hash 512", "cannot allocate a hash of 512 MB"),
         ("analyse --hash 512 --search mcts", "cannot allocate a hash of 512 MB"),

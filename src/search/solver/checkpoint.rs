@@ -4,13 +4,13 @@
 //! is not yet proven, `?` and a confidence from 1 to 6 follow, as in `loss?6`.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 
 use super::Verdict;
-use crate::container::{Format, HEADER_BYTES};
+use crate::container::Format;
 use crate::files;
 use crate::game::{AnyGame, Description, Notation};
 
@@ -65,9 +65,7 @@ pub fn merge(paths: &[PathBuf], out: &mut dyn Write) -> anyhow::Result<usize> {
 }
 
 fn game_of(path: &Path) -> anyhow::Result<&'static Description> {
-    let mut header = Vec::new();
-    files::open(path)?.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
     let (name, _) =
-        FORMAT.header(&header).map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))?;
+        FORMAT.header_of(path).map_err(|cause| anyhow!("cannot use {}: {cause}", path.display()))?;
     Ok(AnyGame::start(&name).with_context(|| format!("cannot use {}", path.display()))?.description)
 }
