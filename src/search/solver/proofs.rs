@@ -135,8 +135,28 @@ impl Proofs {
         self.busy_slot(key).load(Relaxed) == key as u64
     }
 
+    /// A slot stays with the claim that took it first, or the many small claims would erase the few large ones.
     #[inline(always)]
     pub fn set_busy(&self, key: u128, is_busy: bool) {
-        self.busy_slot(key).store(if is_busy { key as u64 } else { 0 }, Relaxed);
+        let (old, new) = if is_busy { (0, key as u64) } else { (key as u64, 0) };
+        let _is_taken = self.busy_slot(key).compare_exchange(old, new, Relaxed, Relaxed).is_err();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_stays_busy_while_others_of_its_slot_come_and_go() {
+        let proofs = Proofs::new(1 << 16, CostNet::built_in().unwrap()).unwrap();
+        let (large, small) = (7, 7 + BUSY_SLOTS as u128);
+        proofs.set_busy(large, true);
+        proofs.set_busy(small, true);
+        proofs.set_busy(small, false);
+        assert!(proofs.is_busy(large) && !proofs.is_busy(small));
+        proofs.set_busy(large, false);
+        proofs.set_busy(small, true);
+        assert!(!proofs.is_busy(large) && proofs.is_busy(small));
     }
 }
