@@ -78,7 +78,10 @@ fn join(
         }
         Kind::Proofs => {
             let positions = solver::merge(shares, out)?;
-            (format!("{} proven positions", grouped(positions as u64)), json!({ "positions": positions }))
+            (
+                format!("{} positions, proved or begun", grouped(positions as u64)),
+                json!({ "positions": positions }),
+            )
         }
         Kind::Book => {
             let joined = book::joined(shares)?;

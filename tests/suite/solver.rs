@@ -138,10 +138,15 @@ fn a_proof_that_is_resumed_keeps_what_it_had_done() {
 
 /// The net takes it for a loss. Refuting that answer by answer took over twenty million nodes.
 #[test]
-fn a_claim_that_looks_cheap_and_is_false_is_soon_given_up() {
+fn a_claim_that_looks_cheap_and_is_false_is_soon_given_up_and_not_saved_as_begun() {
+    let scratch = Scratch::new();
+    let proof = scratch.path("proof");
     let moves = "d4 c4 d6d4 a4c4 b2b4 a2a4 a5a3";
     let job = "solve --game konane-6x7 --threads 1 --hash 16 --nodes 4000000 --rival-nodes 0 --json --moves";
-    assert_eq!(run(&[job.split(' ').collect(), vec![moves]].concat()).json()["result"], "win");
+    let arguments = [job.split(' ').collect(), vec![moves, "--out", &proof]].concat();
+    assert_eq!(run(&arguments).json()["result"], "win");
+    let saved = String::from_utf8_lossy(&std::fs::read(&proof).unwrap()).into_owned();
+    assert!(saved.contains(" loss\n") && !saved.contains("loss?"), "{saved}");
 }
 
 #[test]

@@ -109,6 +109,14 @@ impl Proofs {
         }
     }
 
+    /// Drops a claim that was begun and given up, which a resumed proof would otherwise try first.
+    #[cold]
+    pub fn withdraw(&self, key: u128) {
+        if let Some(milestones) = &self.milestones {
+            milestones.remove_if(&key, |_, (_, verdict)| !verdict.is_proven());
+        }
+    }
+
     /// Takes in a verdict of a checkpoint, ahead of all others in the table.
     pub fn restore<G: Solvable>(&self, position: &G, verdict: Verdict) {
         self.note(position, verdict);

@@ -71,11 +71,13 @@ impl<'a, G: Solvable> Prover<'a, G> {
             return Ok(Estimate { pass: task.pass, ..known });
         }
         let nodes = self.nodes;
+        let mut is_noted = false;
         let found = if known.cost <= MOST_FOR_FINISHER {
             self.finish(&position, known.cost)?
         } else {
             let task = Task { pass: known.next_pass(task.pass), ..task };
-            if task.pass == Pass::EXACT && known.cost >= MILESTONE {
+            is_noted = task.pass == Pass::EXACT && known.cost >= MILESTONE;
+            if is_noted {
                 self.proofs.note(&position, Verdict::LIKELY_LOSS);
             }
             self.open(&position, key, known, task)?
@@ -86,6 +88,8 @@ impl<'a, G: Solvable> Prover<'a, G> {
             && (!wins && known.cost >= MILESTONE || Cost::of_size(nodes as f32) >= MILESTONE)
         {
             self.proofs.note(&position, Verdict::proven(wins));
+        } else if is_noted {
+            self.proofs.withdraw(key);
         }
         Ok(found)
     }
