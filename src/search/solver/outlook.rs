@@ -1,6 +1,8 @@
 //! How an unfinished proof stands.
 
+use super::proofs::BEGUN;
 use super::{Cost, Proofs, Solvable};
+use crate::eval::Evaluator;
 
 /// Below this, a claim that is being worked on counts as not begun.
 const LEAST_FOLLOWED: Cost = Cost::doublings(16);
@@ -28,15 +30,28 @@ fn cost_left<G: Solvable>(claim: &G, proofs: &Proofs) -> Option<Cost> {
     if known.is_proved() {
         return Some(Cost::NOTHING);
     }
-    if known.cost < LEAST_FOLLOWED || !proofs.is_busy(claim.key()) {
-        return Some(known.cost);
+    match (known == BEGUN, proofs.is_busy(claim.key())) {
+        (true, true) => Some(sum_of_answers(claim, proofs)),
+        (true, false) => Some(guess(claim, proofs)),
+        (false, true) if known.cost >= LEAST_FOLLOWED => Some(sum_of_answers(claim, proofs)),
+        (false, _) => Some(known.cost),
     }
+}
+
+/// A resumed proof skips the rough passes, so the table may know no answer to a move.
+fn sum_of_answers<G: Solvable>(claim: &G, proofs: &Proofs) -> Cost {
     let cheapest_answer = |reply: G| {
-        let answers = reply.legal_moves().into_iter().filter_map(|mv| cost_left(&reply.play(mv), proofs));
-        answers.min().filter(|&cost| cost < Cost::REFUTED)
+        let answers: Vec<G> = reply.legal_moves().into_iter().map(|mv| reply.play(mv)).collect();
+        let known = answers.iter().filter_map(|answer| cost_left(answer, proofs)).min();
+        let guessed = || answers.iter().map(|answer| guess(answer, proofs)).min();
+        known.filter(|&cost| cost < Cost::REFUTED).or_else(guessed)
     };
     let replies = claim.legal_moves().into_iter().filter_map(|mv| cheapest_answer(claim.play(mv)));
-    Some(Cost::of_size(replies.map(Cost::size).sum()))
+    Cost::of_size(replies.map(Cost::size).sum())
+}
+
+fn guess<G: Solvable>(claim: &G, proofs: &Proofs) -> Cost {
+    Cost::of_steps(claim.evaluator(proofs.cost_net().weights()).evaluate(claim).hundredths()).in_range()
 }
 
 #[cfg(test)]
@@ -45,7 +60,7 @@ mod tests {
     use crate::eval::konane::CostNet;
     use crate::game::konane::{Konane, Small};
     use crate::game::{Game, Notation};
-    use crate::search::solver::Estimate;
+    use crate::search::solver::{Estimate, Verdict};
 
     #[test]
     fn it_follows_the_cheapest_claim_that_stands() {
@@ -60,5 +75,20 @@ mod tests {
         assert_eq!(after(start, Estimate::guess(Cost::doublings(20))), Some((false, 20)));
         assert_eq!(after(opened, Estimate::guess(Cost::doublings(18))), Some((true, 18)));
         assert_eq!(after(opened, Estimate::REFUTED), Some((false, 20)));
+    }
+
+    #[test]
+    fn a_resumed_proof_of_8x8_has_millions_of_positions_to_go() {
+        let start = Konane::<Small>::start("konane-8x8").unwrap();
+        let next = |position: Konane<Small>| position.play(position.legal_moves()[0]);
+        let opened = next(next(start));
+        let proofs = Proofs::new(1 << 16, CostNet::built_in().unwrap()).unwrap();
+        let left = || Outlook::of(&opened, &proofs).unwrap().left;
+        for claim in [opened, next(next(opened))] {
+            proofs.restore(&claim, Verdict::LIKELY_LOSS);
+            assert!(left() > Cost::doublings(24), "{:?}", left());
+            proofs.set_busy(claim.key(), true);
+            assert!(left() > Cost::doublings(24), "{:?}", left());
+        }
     }
 }

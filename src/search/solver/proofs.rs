@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 use dashmap::DashMap;
 
-use super::{Cost, Estimate, Solvable, Verdict};
+use super::prover::LEAST_SHARED;
+use super::{Cost, Estimate, Pass, Solvable, Verdict};
 use crate::eval::konane::CostNet;
 use crate::game::AnyGame;
 use crate::search::memory::{LargeArray, prefetch};
@@ -15,8 +16,9 @@ use crate::search::memory::{LargeArray, prefetch};
 /// of the work. The other 105 must match, so a slot that two threads wrote at once matches no key.
 const DATA: u64 = (1 << (Estimate::BITS + 5)) - 1;
 const BUSY_SLOTS: usize = 1 << 12;
-/// So low that a proof which was begun is looked at before any other, and its true cost found.
-const COST_OF_A_BEGUN_PROOF: Cost = Cost::doublings(8);
+/// Of a claim that a checkpoint has as begun. It is so low that the claim is looked at before any other, and its
+/// true cost found.
+pub const BEGUN: Estimate = Estimate { cost: LEAST_SHARED, pass: Pass::ROUGHEST };
 
 #[derive(Zeroable)]
 #[repr(align(64))]
@@ -123,7 +125,7 @@ impl Proofs {
         let estimate = match (verdict.is_proven(), verdict.wins) {
             (true, true) => Estimate::REFUTED,
             (true, false) => Estimate::exact(Cost::NOTHING),
-            (false, false) => Estimate::guess(COST_OF_A_BEGUN_PROOF),
+            (false, false) => BEGUN,
             (false, true) => return,
         };
         self.store(position.key(), estimate, u64::MAX);
