@@ -3,7 +3,7 @@
 use damier::game::{Game, Notation};
 use rand::prelude::*;
 
-use crate::support::{Finished, Scratch, position, project_path, random_game};
+use crate::support::{Finished, Scratch, position, project_path, random_game, reframed};
 
 const HEADER_BYTES: usize = 44;
 
@@ -16,9 +16,7 @@ fn certify(scratch: &Scratch, game: &str, text: &str) -> serde_json::Value {
 
 /// Verifies a payload in a frame whose length and checksum are right.
 fn verify_payload(scratch: &Scratch, header: &[u8], payload: &[u8]) -> Finished {
-    let start = [&header[..32], &(payload.len() as u64).to_le_bytes()].concat();
-    let checksum = crc32fast::hash(&[&start, payload].concat());
-    scratch.write("changed", [&start[..], &checksum.to_le_bytes(), payload].concat());
+    scratch.write("changed", reframed(header, payload));
     scratch.run("verify changed")
 }
 

@@ -6,7 +6,7 @@ use damier::game::{AnyGame, Game, History, Notation};
 use rand::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Finished, Running, Scratch, project_path, run, shared, wait_until};
+use crate::support::{Finished, Running, Scratch, project_path, run, shared, unpacked, wait_until};
 
 /// The first two games transpose.
 const CLUB: &str = r#"[White "Lefèvre, Benoît"] [Black "van der Zee, H."] [Event "Coupe d'Été"] [Date "13-01-1996"]
@@ -224,9 +224,7 @@ fn other_files_and_newer_databases_are_refused_and_left_alone() {
 #[test]
 fn a_database_of_version_1_opens_whole() {
     let scratch = Scratch::new();
-    let packed = std::fs::File::open(project_path("tests/formats/games-1.db.gz")).unwrap();
-    let mut file = std::fs::File::create(scratch.path("games.db")).unwrap();
-    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut file).unwrap();
+    scratch.write("games.db", unpacked("tests/formats/games-1.db.gz"));
     let source = project_path("tests/formats/games-1.pdn");
     let source = source.to_str().unwrap();
     assert_eq!(scratch.run("games export").stdout, run(&["pdn", "convert", source]).stdout);

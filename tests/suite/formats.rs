@@ -1,19 +1,12 @@
 //! `tests/formats` has a file of each stored format, which every later release must open. The stored
 //! match is in `matches.rs`, since it needs engines.
 
-use std::io::Read;
-
-use crate::support::{Running, Scratch, project_path};
+use crate::support::{Running, Scratch, project_path, unpacked};
 
 /// The files that are mostly zeros are kept compressed.
 fn stored(name: &str) -> Vec<u8> {
-    let path = project_path("tests/formats").join(name);
-    std::fs::read(&path).unwrap_or_else(|_| {
-        let packed = std::fs::File::open(format!("{}.gz", path.display())).unwrap();
-        let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
-        bytes
-    })
+    let path = format!("tests/formats/{name}");
+    std::fs::read(project_path(&path)).unwrap_or_else(|_| unpacked(&format!("{path}.gz")))
 }
 
 fn holding(names: &[&str]) -> Scratch {

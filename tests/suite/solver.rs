@@ -1,7 +1,6 @@
 //! The exact solver for Kōnane.
 
 use std::collections::HashMap;
-use std::io::Read;
 
 use damier::engine::{Engine, Limits, Purpose};
 use damier::game::{AnyGame, Game, History, Notation, Outcome};
@@ -10,7 +9,7 @@ use serde_json::Value;
 
 #[cfg(unix)]
 use crate::support::Running;
-use crate::support::{Scratch, position, project_path, random_game, run, shared_rows};
+use crate::support::{Scratch, position, random_game, reframed, run, shared_rows, unpacked};
 
 pub fn brute_force_wins(at: &AnyGame, known: &mut HashMap<u64, bool>) -> bool {
     if let Some(&wins) = known.get(&at.hash()) {
@@ -139,17 +138,13 @@ fn a_proof_that_is_resumed_keeps_what_it_had_done() {
 
 #[test]
 fn the_result_of_8x8_follows_from_the_saved_claims_below_its_first_plies() {
-    let packed = std::fs::File::open(project_path("proofs/konane-8x8.proof.gz")).unwrap();
-    let mut saved = Vec::new();
-    flate2::read::GzDecoder::new(packed).read_to_end(&mut saved).unwrap();
+    let saved = unpacked("proofs/konane-8x8.proof.gz");
     let holes = |line: &str| line.chars().filter_map(|cell| cell.to_digit(10)).sum::<u32>();
     let claims = std::str::from_utf8(&saved[44..]).unwrap().split_inclusive('\n');
     let deeper: String = claims.filter(|line| holes(line) > 5).collect();
-    let header = [&saved[..32], &(deeper.len() as u64).to_le_bytes()].concat();
-    let checksum = crc32fast::hash(&[&header, deeper.as_bytes()].concat());
     let scratch = Scratch::new();
-    scratch.write("whole", saved);
-    scratch.write("deeper", [&header[..], &checksum.to_le_bytes(), deeper.as_bytes()].concat());
+    scratch.write("whole", &saved);
+    scratch.write("deeper", reframed(&saved, deeper.as_bytes()));
     for (file, is_searched) in [("whole", false), ("deeper", true)] {
         let job = format!(
             "solve --game konane-8x8 --all --threads 1 --hash 32 --nodes 1000000 --json --out {file}"

@@ -37,6 +37,21 @@ pub fn shared_rows(name: &str) -> Vec<Vec<String>> {
     rows
 }
 
+/// The contents of a `.gz` file of the project.
+pub fn unpacked(name: &str) -> Vec<u8> {
+    let packed = std::fs::File::open(project_path(name)).unwrap();
+    let mut bytes = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut bytes).unwrap();
+    bytes
+}
+
+/// Another payload in the frame of `file`, with the right length and checksum.
+pub fn reframed(file: &[u8], payload: &[u8]) -> Vec<u8> {
+    let start = [&file[..32], &(payload.len() as u64).to_le_bytes()].concat();
+    let checksum = crc32fast::hash(&[&start, payload].concat());
+    [&start[..], &checksum.to_le_bytes(), payload].concat()
+}
+
 pub fn position(game: &str, text: &str) -> AnyGame {
     AnyGame::start(game).unwrap().parse_position(text).unwrap()
 }
