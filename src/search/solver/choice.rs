@@ -134,8 +134,7 @@ impl<G: Solvable> Prover<'_, G> {
         }
         for (index, claim) in claims.iter_mut().enumerate() {
             if claim.estimate == UNPRICED && self.reaches[index] <= least_reach + REACH_MARGIN {
-                claim.estimate =
-                    Estimate::guess(Cost::of_steps(self.net.evaluate(&claim.position).hundredths()));
+                claim.estimate = Estimate::of_net(self.net.evaluate(&claim.position));
             }
         }
     }
@@ -226,7 +225,7 @@ impl<G: Solvable> Prover<'_, G> {
         let mut claim = Claim::new(position, Move::default(), MoveKey::new(0));
         claim.estimate = match self.proofs.probe(claim.key) {
             Some(known) => known,
-            None => Estimate::guess(Cost::of_steps(self.net.evaluate(&position).hundredths())),
+            None => Estimate::of_net(self.net.evaluate(&position)),
         };
         self.claims.push(claim);
         self.claims.len() - 1

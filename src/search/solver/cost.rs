@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Sub};
 
+use crate::eval::Score;
+
 /// The size of a proof that the side to move loses, as a binary logarithm. Doubt counts as size, so the cheapest
 /// proof is also a likely one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,6 +118,12 @@ impl Estimate {
     #[inline(always)]
     pub fn guess(cost: Cost) -> Self {
         Self { cost: cost.in_range(), pass: Pass::ROUGHEST }
+    }
+
+    /// The guess of the cost net, whose score is in steps.
+    #[inline(always)]
+    pub fn of_net(score: Score) -> Self {
+        Self::guess(Cost::of_steps(score.hundredths()))
     }
 
     /// Whether the side to move wins, if that is proven.

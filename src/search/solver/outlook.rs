@@ -1,7 +1,7 @@
 //! How an unfinished proof stands.
 
 use super::proofs::BEGUN;
-use super::{Cost, Proofs, Solvable};
+use super::{Cost, Estimate, Proofs, Solvable};
 use crate::eval::Evaluator;
 
 /// Below this, a claim that is being worked on counts as not begun.
@@ -51,7 +51,7 @@ fn sum_of_answers<G: Solvable>(claim: &G, proofs: &Proofs) -> Cost {
 }
 
 fn guess<G: Solvable>(claim: &G, proofs: &Proofs) -> Cost {
-    Cost::of_steps(claim.evaluator(proofs.cost_net().weights()).evaluate(claim).hundredths()).in_range()
+    Estimate::of_net(claim.evaluator(proofs.cost_net().weights()).evaluate(claim)).cost
 }
 
 #[cfg(test)]
@@ -60,7 +60,7 @@ mod tests {
     use crate::eval::konane::CostNet;
     use crate::game::konane::{Konane, Small};
     use crate::game::{Game, Notation};
-    use crate::search::solver::{Estimate, Verdict};
+    use crate::search::solver::Verdict;
 
     #[test]
     fn it_follows_the_cheapest_claim_that_stands() {

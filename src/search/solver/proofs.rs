@@ -17,7 +17,7 @@ use crate::search::memory::{LargeArray, prefetch};
 const DATA: u64 = (1 << (Estimate::BITS + 5)) - 1;
 const BUSY_SLOTS: usize = 1 << 12;
 /// Of a claim that a checkpoint has as begun. It is so low that the claim is looked at before any other, and its
-/// true cost found.
+/// true cost found. Any lower, and it would not be marked busy, which the outlook needs.
 pub const BEGUN: Estimate = Estimate { cost: LEAST_SHARED, pass: Pass::ROUGHEST };
 
 #[derive(Zeroable)]
